@@ -1,0 +1,45 @@
+"""What the benchmarks share: timing, peak memory, and the row that each comparison yields."""
+
+import time
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    against: str
+    measured: str
+    """The raw figures behind the ratio, with their units."""
+    ratio: float
+    target: float | None = None
+    at_most: bool = False
+    """Whether the target is a ceiling, as for memory, and not a floor."""
+
+    @property
+    def verdict(self) -> str:
+        if self.target is None:
+            return ""
+        met = self.ratio <= self.target if self.at_most else self.ratio >= self.target
+        return f"{'≤' if self.at_most else '≥'} {self.target:,g}: {'met' if met else 'missed'}"
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The shortest wall time of `repeats` calls."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def peak_bytes(work: Callable[[], object]) -> int:
+    """The most memory that a call holds at once in NumPy arrays and Python objects."""
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

@@ -1,0 +1,1 @@
+"""Getting data: downloads, readers, preprocessing and gene annotation."""

@@ -1,0 +1,1 @@
+"""Folds, metrics, tuning, statistics and enrichment."""

@@ -1,0 +1,1 @@
+"""The estimators. They import nothing else of the package."""

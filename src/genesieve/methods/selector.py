@@ -1,0 +1,34 @@
+"""What the gene selectors share."""
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted
+
+
+class GeneSelector(SelectorMixin, BaseEstimator):
+    """A selector whose `fit` sets `scores_` and `support_`, one entry per gene."""
+
+    scores_: np.ndarray
+    support_: np.ndarray
+
+    def _get_support_mask(self) -> np.ndarray:
+        check_is_fitted(self, "support_")
+        return self.support_
+
+
+def varying_genes(X: np.ndarray) -> np.ndarray:
+    """A mask of the genes that are not constant, the only ones that may be selected."""
+    return np.ptp(X, axis=0) > 0
+
+
+def top_genes(scores: np.ndarray, n_genes: int, eligible: np.ndarray) -> np.ndarray:
+    """A mask of the `n_genes` eligible genes that score highest; ties go to the earlier gene."""
+    n_genes = min(n_genes, int(np.count_nonzero(eligible)))
+    if n_genes == 0:
+        return np.zeros(len(scores), dtype=bool)
+    scores = np.where(eligible, scores, -np.inf)
+    cut = np.partition(scores, -n_genes)[-n_genes]
+    support = scores > cut
+    support[np.flatnonzero(eligible & (scores == cut))[: n_genes - np.count_nonzero(support)]] = True
+    return support
