@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse, stats
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
+
+from genesieve.data.dataset import dense
+from genesieve.data.preprocess import Preprocessor
+from genesieve.errors import InputError
+
+KEEP_ZEROS = ["log2", "cpm", {"floor": 0}, {"ceiling": 30}, {"top_variance": 7}, "minmax"]
+FILL_ZEROS = [{"floor": 4}, "standardize_genes", "standardize_samples"]
+
+
+@pytest.fixture
+def split():
+    values = np.random.default_rng(0).gamma(2, 20, (14, 9))
+    return values[:10], values[10:]
+
+
+def counts(seed):
+    rng = np.random.default_rng(seed)
+    values = rng.gamma(2, 10, (16, 12)) * (rng.random((16, 12)) < 0.6)
+    values[rng.random(values.shape) < 0.05] = np.nan
+    values[:, 3], values[:, 5], values[:12, 7] = 0, 0.1, np.nan
+    return values
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("log2", lambda train, X: np.log2(X + 1)),
+        ("cpm", lambda train, X: X / X.sum(axis=1, keepdims=True) * 1e6),
+        ({"floor": 20}, lambda train, X: np.maximum(X, 20)),
+        ({"ceiling": 50}, lambda train, X: np.minimum(X, 50)),
+        ({"top_variance": 3}, lambda train, X: X[:, np.sort(np.argsort(train.var(axis=0))[-3:])]),
+        ({"top_variance": 300}, lambda train, X: X),
+        ("standardize_genes", lambda train, X: StandardScaler().fit(train).transform(X)),
+        ("standardize_samples", lambda train, X: stats.zscore(X, axis=1)),
+        ("minmax", lambda train, X: MinMaxScaler(clip=True).fit(train).transform(X)),
+    ],
+)
+def test_each_step_learns_from_the_training_samples(split, step, expected):
+    train, new = split
+    steps = Preprocessor([step])
+    np.testing.assert_allclose(steps.fit_transform(train), expected(train, train), atol=1e-12)
+    np.testing.assert_allclose(steps.transform(new), expected(train, new), atol=1e-12)
+
+
+def test_missing_values_take_the_training_mean(split):
+    train, new = split
+    train[0, 1] = new[0, 1] = new[1, 2] = np.nan
+    steps, reference = Preprocessor([]), SimpleImputer()
+    np.testing.assert_allclose(steps.fit_transform(train), reference.fit_transform(train))
+    np.testing.assert_allclose(steps.transform(new), reference.transform(new))
+
+
+def test_dropped_genes_still_count_towards_cpm_totals():
+    X = np.array([[1.0, 5, 40, 2], [3, 5, 2, 1], [2, 5, 70, 2]])
+    steps = Preprocessor([{"top_variance": 2}, "cpm"])
+    np.testing.assert_allclose(steps.fit_transform(X), (X / X.sum(axis=1)[:, None] * 1e6)[:, [0, 2]])
+    assert steps.kept.tolist() == [0, 2]
+
+
+def test_a_gene_flattened_by_the_floor_is_dropped():
+    steps = Preprocessor([{"floor": 20}, "standardize_samples"])
+    steps.fit_transform(np.array([[1.0, 30, 50, 90], [2, 60, 40, 20], [3, 25, 80, 70]]))
+    assert steps.kept.tolist() == [1, 2, 3]
+
+
+def test_an_empty_sample_stays_empty_under_cpm():
+    assert Preprocessor(["cpm"]).fit_transform(np.array([[0, 0], [1, 3]]))[0].tolist() == [0, 0]
+
+
+@pytest.mark.parametrize("step", ["log2", "cpm"])
+def test_negative_values_are_refused_with_the_remedy(step):
+    with pytest.raises(InputError, match=r"minimum is -3\.5.*floor: 0"):
+        Preprocessor([step]).fit_transform(np.array([[1, -3.5], [2, 4]]))
+
+
+def test_other_refusals(split):
+    with pytest.raises(InputError, match="Did you mean 'log2'"):
+        Preprocessor(["log"])
+    with pytest.raises(InputError, match="No gene varies"):
+        Preprocessor([{"floor": 1e9}]).fit_transform(split[0])
+
+
+@given(
+    st.integers(0, 999),
+    st.lists(st.sampled_from(KEEP_ZEROS), max_size=3),
+    st.lists(st.sampled_from(FILL_ZEROS), max_size=2),
+)
+def test_sparse_and_dense_agree_and_the_input_is_untouched(seed, keep_zeros, fill_zeros):
+    values, results = counts(seed), []
+    for form in (np.asfortranarray, sparse.csr_array):
+        train, new = form(values[:12]), form(values[12:])
+        steps = Preprocessor(keep_zeros + fill_zeros)
+        fitted = steps.fit_transform(train)
+        np.testing.assert_array_equal(dense(steps.transform(train)), dense(fitted))
+        results.append(np.vstack([dense(fitted), dense(steps.transform(new))]))
+
+        np.testing.assert_array_equal(np.vstack([dense(train), dense(new)]), counts(seed))
+        assert sparse.issparse(fitted) == (form is sparse.csr_array and not fill_zeros)
+        assert sparse.issparse(fitted) or fitted.flags.c_contiguous
+        assert len(steps.kept) == fitted.shape[1]
+        assert not {3, 5, 7} & set(steps.kept)
+    assert np.isfinite(results[0]).all()
+    np.testing.assert_allclose(*results, atol=1e-7)
