@@ -1,0 +1,58 @@
+"""R data files as plain arrays and dicts.
+
+rdata parses the file. Its converter is passed over: a frame with a column per gene takes it several times
+as long as the parsing, and it has no sparse matrices.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rdata.parser import RObject, parse_file
+
+
+def read_r(path: Path) -> dict[str, Any]:
+    """The file's variables by name, each to be opened by the functions below."""
+    return _pairs(parse_file(path).object)
+
+
+def _pairs(node: Any) -> dict[str, Any]:
+    pairs = {}
+    while node is not None and node.tag is not None:
+        name = (node.tag.referenced_object or node.tag).value.value.decode()
+        pairs[name], node = node.value
+    return pairs
+
+
+def attributes(node: RObject) -> dict[str, Any]:
+    """A vector's attributes, or an S4 object's slots."""
+    return _pairs(node.attributes)
+
+
+def fields(node: RObject) -> dict[str, Any]:
+    """A named list's items, or a frame's columns."""
+    return dict(zip(texts(attributes(node)["names"]), node.value, strict=True))
+
+
+def texts(node: RObject) -> list[str]:
+    """A character vector or a factor, with "" for NA."""
+    if levels := attributes(node).get("levels"):
+        names = ["", *texts(levels)]
+        return [names[code] for code in np.ma.filled(node.value, 0)]
+    return [(item.value or b"").decode(errors="replace") for item in node.value]
+
+
+def numbers(node: RObject) -> np.ndarray:
+    """A numeric vector or matrix as float64, with NaN for NA."""
+    values = np.ma.filled(node.value.astype(float, copy=False), np.nan)
+    shape = node.attributes and attributes(node).get("dim")
+    return values.reshape(shape.value, order="F") if shape else values
+
+
+def dimnames(matrix: RObject, axis: int) -> list[str]:
+    return texts(attributes(matrix)["dimnames"].value[axis])
+
+
+def stacked(columns: list[RObject]) -> np.ndarray:
+    """A frame's numeric columns as a rows × columns matrix."""
+    return np.column_stack([numbers(column) for column in columns])
