@@ -1,0 +1,32 @@
+"""Benchmark inputs of any shape, with the value ranges and correlations of real expression data."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from genesieve.data import recipes
+
+COHORTS = ("ACC", "CHOL", "DLBC", "UCS")
+NOISE = 0.2
+"""The standard deviation of the logarithm of the factor that multiplies each value."""
+
+
+@cache
+def real_samples(mirror: Path | None) -> np.ndarray:
+    """Four TCGA cohorts from the mirror, or without one the shipped ALL_AML data."""
+    if mirror is None:
+        return np.asarray(recipes.all_aml().matrix)
+    return np.vstack([recipes.tcga(mirror / f"{name}.rnaseq.20160128.rda").matrix for name in COHORTS])
+
+
+def resampled_cohorts(mirror: Path | None, n_samples: int, n_genes: int = 20502, seed: int = 0) -> np.ndarray:
+    """Samples × genes. A real sample or gene is used again only once all the others have been."""
+    rng = np.random.default_rng(seed)
+    real = real_samples(mirror)
+    samples = np.resize(rng.permutation(real.shape[0]), n_samples)
+    genes = np.resize(rng.permutation(real.shape[1]), n_genes)
+    X = real[np.ix_(samples, genes)].astype(np.float64, copy=False)
+    for sample in X:
+        sample *= rng.lognormal(sigma=NOISE, size=n_genes)
+    return X
