@@ -11,7 +11,7 @@ from genesieve.data.preprocess import Preprocessor
 from genesieve.errors import InputError
 
 KEEP_ZEROS = ["log2", "cpm", {"floor": 0}, {"ceiling": 30}, {"top_variance": 7}, "minmax"]
-FILL_ZEROS = [{"floor": 4}, "standardize_genes", "standardize_samples"]
+FILL_ZEROS = [{"floor": 0.01}, "standardize_genes", "standardize_samples"]
 
 
 @pytest.fixture

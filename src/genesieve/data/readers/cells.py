@@ -1,0 +1,68 @@
+"""What a single cell holds, and how cells are named in messages."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+NO_LABEL = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?"})
+NO_VALUE = NO_LABEL | {
+    "none",
+    ".",
+    "n.a.",
+    "-nan",
+    "#value!",
+    "#div/0!",
+    "#num!",
+    "#ref!",
+    "#name?",
+    "#null!",
+}
+NUMBER = re.compile(r"[-+−]?[.,]?\d(?:[\d.,'’]|\s\d{3})*(?:[eE][-+]?\d+)?|[-+]?(?i:inf|infinity)")
+WRAPPED = re.compile(r"""="(.*)"|'(.*)'""")
+INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b")) | {0xA0: " "}
+
+
+def clean(cell: str) -> str:
+    """A cell without outer spaces, invisible characters, single quotes or Excel's ="007" guard."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", cell).translate(INVISIBLE)
+    cell = cell.strip()
+    if cell.endswith(("'", '"')) and (wrapped := WRAPPED.fullmatch(cell)):
+        return (wrapped[1] or wrapped[2] or "").strip()
+    return cell
+
+
+def is_number(cell: str) -> bool:
+    """Whether a clean cell is a number in any notation."""
+    return NUMBER.fullmatch(cell) is not None
+
+
+def is_text(cell: str) -> bool:
+    return not is_number(cell) and cell.casefold() not in NO_VALUE
+
+
+def plain(name: str) -> str:
+    """A column's name, reduced for comparing with well-known ones."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    shown = ", ".join(name if len(name) <= 60 else f"{name[:59]}…" for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def left_out(names: Sequence[str], noun: str, why: str) -> list[str]:
+    """The note on what was dropped, if anything was."""
+    return [f"Left out {counted(len(names), noun)} {why}: {listed(names, 20)}."] if names else []
+
+
+def join_cells(cells: Sequence[str]) -> str:
+    """One line of tab-separated cells. Tabs and line breaks within a cell become spaces."""
+    line = "\t".join(cells)
+    if line.count("\t") >= len(cells):
+        line = "\t".join(cell.replace("\t", " ") for cell in cells)
+    return line.replace("\r", "").replace("\n", " ")

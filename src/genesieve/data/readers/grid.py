@@ -1,0 +1,146 @@
+"""Delimited text and spreadsheets in one form: lines of tab-separated cells."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby, islice
+from pathlib import Path
+from statistics import mode
+
+from genesieve.data.readers.cells import clean, is_number, join_cells
+from genesieve.data.readers.limits import LIMITS, check_size
+from genesieve.data.readers.text import read_text, signature
+from genesieve.data.readers.workbook import WORKBOOK_SIGNATURES, read_sheets
+from genesieve.errors import InputError
+
+DELIMITERS = "\t;,| "
+DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[\t;,]*', re.IGNORECASE)
+QUOTED = re.compile(r'"[^"]*"')
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table's non-blank lines. They stay unsplit, because a string for each cell costs ten times the memory."""
+
+    path: Path
+    lines: list[str]
+    line_numbers: list[int]
+    delimiter: str | None
+    """As in the file; None for a spreadsheet."""
+    notes: list[str] = field(default_factory=list)
+
+    def cells(self, row: int) -> list[str]:
+        return [clean(cell) for cell in self.lines[row].split("\t")]
+
+    def take(self, rows: Iterable[int]) -> "Grid":
+        rows = list(rows)
+        return replace(
+            self,
+            lines=[self.lines[row] for row in rows],
+            line_numbers=[self.line_numbers[row] for row in rows],
+        )
+
+    def find(self, pattern: str, within: int | None = None) -> int | None:
+        """The first row that starts with a match for `pattern`."""
+        match = re.compile(pattern, re.IGNORECASE).match
+        return next((row for row, line in enumerate(self.lines[:within]) if match(line)), None)
+
+    def error(self, row: int, message: str) -> InputError:
+        return InputError(
+            f"{self.path}, {'line' if self.delimiter else 'row'} {self.line_numbers[row]}: {message}"
+        )
+
+
+def read_grids(path: Path) -> list[Grid]:
+    """The one table of a text file, or each sheet of a workbook, the largest first."""
+    if signature(path).startswith(WORKBOOK_SIGNATURES):
+        sheets = {name: _grid(path, enumerate(lines, 1), None) for name, lines in read_sheets(path)}
+        sheets = {name: grid for name, grid in sheets.items() if grid.lines}
+        for name, grid in sheets.items() if len(sheets) > 1 else ():
+            grid.notes.append(f"Read sheet '{name}', one of {len(sheets)} in {path.name}.")
+        grids = sorted(sheets.values(), key=lambda grid: -sum(map(filled_width, grid.lines)))
+    else:
+        grids = [_text_grid(path)]
+    if not grids or not grids[0].lines:
+        raise InputError(f"{path}: is empty. Check that it is the right file, and was saved in full.")
+    return grids
+
+
+def filled_width(line: str) -> int:
+    """The number of cells up to the last one that holds something."""
+    return line.rstrip().count("\t") + 1
+
+
+def _text_grid(path: Path) -> Grid:
+    text = read_text(path)
+    lines = text.split("\n", LIMITS["rows"] + 1)
+    del text
+    check_size(path, "rows", len(lines) - 1)
+    if declared := DECLARED_DELIMITER.fullmatch(lines[0]):
+        delimiter, lines[0] = declared[1], ""
+    else:
+        delimiter = _find_delimiter(lines)
+    return _grid(path, _records(path, lines, delimiter), delimiter)
+
+
+def _grid(path: Path, records: Iterable[tuple[int, str]], delimiter: str | None) -> Grid:
+    filled = [(number, line) for number, line in records if line.strip()]
+    margin = min((len(line) - len(line.lstrip("\t")) for _, line in filled), default=0)
+    return Grid(path, [line[margin:] for _, line in filled], [number for number, _ in filled], delimiter)
+
+
+def _find_delimiter(lines: list[str]) -> str:
+    filled = (line for line in lines if line.strip(DELIMITERS) and not line.startswith("#"))
+    sample = [
+        QUOTED.sub(lambda quoted: "0" if is_number(quoted[0][1:-1]) else "text", line[:2000])
+        for line in islice(filled, 100)
+    ]
+
+    def fit(delimiter: str) -> tuple[bool, bool, int]:
+        rows = [line.split(delimiter.strip(" ") or None) for line in sample]
+        # The header interrupts the run of a mark that only the titles and the cells contain.
+        runs = [list(run) for splits, run in groupby(rows, lambda row: len(row) > 1) if splits]
+        if not runs:
+            return False, False, 0
+        run = max(runs, key=len)
+        width = mode(map(len, run))
+        cells = [cell.strip() for row in run[len(run) // 2 :] for cell in row[1:30] if cell.strip()]
+        numeric = sum(map(is_number, cells)) > 0.7 * len(cells)
+        agreeing = sum(width - 1 <= len(row) <= width for row in run)
+        most_lines = 2 * len(run) > len(rows)
+        return numeric and width > 2 and most_lines, most_lines and delimiter != " ", agreeing
+
+    return max(DELIMITERS, key=fit)
+
+
+def _records(path: Path, lines: list[str], delimiter: str) -> Iterator[tuple[int, str]]:
+    def retab(text: str) -> str:
+        if delimiter == " ":
+            return re.sub(r"[ \t]+", "\t", text)
+        return text if delimiter == "\t" else text.replace("\t", " ").replace(delimiter, "\t")
+
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
+        lines[number - 1] = ""  # Frees the original, so that a large file is held once.
+        line = line.strip() if delimiter == " " else line
+        if '"' not in line or (line.startswith("#") and line.count('"') % 2):
+            yield number, retab(line)
+            continue
+        # The numbers that follow a line's last quote need not pass through the slower CSV parser.
+        end = line.find(delimiter, line.rfind('"')) if line.count('"') % 2 == 0 else -1
+        head, tail = (line, "") if end < 0 else (line[:end], line[end:])
+        source = chain([head], (f"\n{more}" for _, more in numbered), ["\0"])
+        try:
+            cells = next(csv.reader(source, delimiter=delimiter, skipinitialspace=True))
+        except csv.Error:
+            cells = ["\0"]
+        swallowed_row = any(
+            "\n" in cell and cell.count(delimiter) >= max(len(cells) - 1, 2) for cell in cells
+        )
+        if cells[-1].endswith("\0") or swallowed_row:
+            raise InputError(
+                f"{path}, line {number}: a quote opens and is not closed. "
+                "Remove the quote or, if the file is cut off, copy it again."
+            )
+        yield number, join_cells(cells) + retab(tail)
