@@ -62,6 +62,17 @@ def dense(X: Matrix) -> np.ndarray:
     return X if isinstance(X, np.ndarray) else X.toarray()
 
 
+def canonical(X: Matrix) -> Matrix:
+    """An array as it is, or a sparse matrix as a CSR array with no entry listed twice."""
+    if isinstance(X, np.ndarray):
+        return X
+    X = sparse.csr_array(X)
+    if not X.has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    return X
+
+
 def nearest(X: Matrix, n_neighbors: int, queries: Matrix | None = None) -> tuple[np.ndarray, np.ndarray]:
     """The rows of X nearest to each query, in the order of X, and their squared distances.
 
@@ -110,6 +121,16 @@ def heat(distances: np.ndarray, width: np.ndarray | float) -> np.ndarray:
     return np.exp(-distances / np.where(np.greater(width, 0), width, 1))
 
 
+def neighbour_weights(
+    queries: Matrix, X: Matrix, indices: np.ndarray, distances: np.ndarray, weight: str, sigma: float
+) -> np.ndarray:
+    """The weight between each query and the neighbours that `nearest` found for it."""
+    if weight == "dot":
+        blocks = inner_products(queries, X)
+        return np.vstack([np.take_along_axis(products, indices[rows], axis=1) for rows, products in blocks])
+    return heat(distances, sigma) if weight == "heat" else np.ones(indices.shape)
+
+
 def neighbour_graph(
     X: Matrix, n_neighbors: int, weight: str = "binary", sigma: float | None = None
 ) -> sparse.csr_array:
@@ -123,12 +144,7 @@ def neighbour_graph(
     if sigma is not None and not sigma > 0:
         raise ValueError(f"sigma must be positive, not {sigma!r}.")
     indices, distances = nearest(X, n_neighbors)
-    weights = np.ones(indices.shape)
-    if weight == "heat":
-        weights = heat(distances, sigma or distances.mean())
-    elif weight == "dot":
-        for rows, products in inner_products(X, X):
-            weights[rows] = np.take_along_axis(products, indices[rows], axis=1)
+    weights = neighbour_weights(X, X, indices, distances, weight, sigma or distances.mean())
     pairs = links(indices, 1.0, len(indices))
     directed = links(indices, weights, len(indices))
     # A mutual pair is listed twice, so average over the listings.

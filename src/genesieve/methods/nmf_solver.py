@@ -1,0 +1,238 @@
+"""One solver for the NMF family: a loss, an optional graph, and many runs computed together.
+
+In the paper's terms Xᵀ ≈ UV. Here a run's U is k × genes and its V is k × samples.
+"""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import gen_batches
+from threadpoolctl import ThreadpoolController
+
+from genesieve.methods.graphs import BLOCK_ENTRIES, Matrix, dense, squared_lengths
+from genesieve.methods.nmf_kernels import add_product, new_stack, update_genes, update_samples
+
+SWEEPS = {"mu": 0, "hals": 3}
+"""Sweeps of coordinate descent for each product with X, by solver."""
+NO_UPDATE = -1
+SPARSE_BELOW = 0.25
+"""The share of non-zero entries under which sparse products are the faster."""
+BATCH_COLUMNS = 160
+"""Runs × k of one batch: enough to keep the products busy, and a bound on memory."""
+
+
+class Start(NamedTuple):
+    U: np.ndarray
+    V: np.ndarray
+    alpha: float
+
+
+class Solution(NamedTuple):
+    U: np.ndarray
+    V: np.ndarray
+    objective: np.ndarray
+
+
+class Blocks:
+    """X cut into blocks of genes that stay in cache for both products of an iteration.
+
+    Genes that are zero throughout are left out, since the first update zeroes their loadings.
+    """
+
+    def __init__(self, X: Matrix) -> None:
+        self.X = X
+        self.lengths = squared_lengths(X)
+        n_samples = X.shape[0]
+        totals = X.sum(axis=0, dtype=np.float64) if isinstance(X, np.ndarray) else np.ones(n_samples) @ X
+        self.gene_means = totals / n_samples
+        self.mean = float(self.gene_means.mean())
+        counts = np.asarray((X != 0).sum(axis=0)).ravel()
+        expressed = np.flatnonzero(counts) if counts.any() else np.arange(1)
+        is_sparse = counts.sum() < SPARSE_BELOW * n_samples * len(expressed)
+        size = 1024 if is_sparse else int(np.clip(2**14 // X.dtype.itemsize // n_samples * 32, 96, 256))
+        self.genes = [expressed[part] for part in gen_batches(len(expressed), size)]
+        columns = X if isinstance(X, np.ndarray) else X.tocsc()
+        self.operands: list[tuple[Any, Any]] = []
+        for genes in self.genes:
+            block = columns[:, genes]
+            if is_sparse:
+                self.operands.append((csr_parts(block.T), csr_parts(block)))
+            else:
+                by_gene = np.ascontiguousarray(dense(block).T)
+                self.operands.append((by_gene, by_gene.T))
+
+
+def csr_parts(matrix: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    rows = sparse.csr_array(matrix)
+    return rows.data, rows.indices.astype(np.int32), rows.indptr.astype(np.intp)
+
+
+@dataclass(frozen=True)
+class Problem:
+    blocks: Blocks
+    affinity: sparse.csr_array | None
+    """The graph's E; its row sums are the degrees."""
+    smoothing: float | None
+    """What the L2,1 loss adds under its square root, or None for the squared loss."""
+    solver: str
+    max_iter: int
+    tol: float
+
+
+def solve(problem: Problem, starts: Iterable[Start], n_runs: int, k: int) -> Iterator[Solution]:
+    """Each start's solution, in order. A run stops on its own test, whatever shares its batch."""
+    starts = iter(starts)
+    batches = -(-n_runs // max(1, BATCH_COLUMNS // k))
+    threads = min((library.num_threads for library in _blas().lib_controllers), default=1)
+    with ThreadPoolExecutor(threads) as pool:
+        for _ in range(batches):
+            yield from _Batch(problem, list(islice(starts, -(-n_runs // batches))), pool, threads).solve()
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def stacked(factors: np.ndarray, dtype: Any) -> np.ndarray:
+    """The stack of runs × k × rows factors."""
+    runs, k, rows = factors.shape
+    stack = new_stack(rows, runs * k, dtype)
+    stack[:, : runs * k] = factors.reshape(-1, rows).T
+    return stack
+
+
+def unstacked(stack: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    return np.ascontiguousarray(stack[:, : shape[0] * shape[1]].T, dtype=np.float64).reshape(shape)
+
+
+class _Batch:
+    """The runs still in progress. U has the type of X; what is only k × samples is float64."""
+
+    def __init__(self, problem: Problem, starts: list[Start], pool: ThreadPoolExecutor, threads: int) -> None:
+        self.problem, self.blocks, self.pool = problem, problem.blocks, pool
+        self.threads = min(threads, len(self.blocks.genes))
+        self.dtype = self.blocks.X.dtype
+        self.floor = np.finfo(self.dtype).tiny ** self.dtype.type(0.4)
+        self.sweeps = SWEEPS[problem.solver]
+        self.U = [np.array([s.U.take(genes, 1) for s in starts], self.dtype) for genes in self.blocks.genes]
+        self.V = np.array([s.V for s in starts], np.float64, order="C")
+        self.alpha = np.array([s.alpha for s in starts], np.float64)
+        self.weights = np.ones_like(self.V[:, 0])
+        if problem.affinity is not None:
+            self.edges, self.degrees = csr_parts(problem.affinity), problem.affinity.sum(axis=1)
+        # A start has loadings on the genes that the blocks leave out, and they count in its residual.
+        left_out = np.setdiff1d(np.arange(self.blocks.X.shape[1]), np.concatenate(self.blocks.genes))
+        unused = np.array([s.U[:, left_out] for s in starts], np.float64)
+        residuals = self._residuals(*self._update_genes(NO_UPDATE))
+        self.objective = self._evaluate(residuals + ((unused @ unused.mT @ self.V) * self.V).sum(axis=1))
+
+    def solve(self) -> list[Solution]:
+        active = np.arange(len(self.V))
+        traces: list[list[float]] = [[] for _ in active]
+        solutions = {}
+        for iteration in range(1, self.problem.max_iter + 1):
+            projections, grams = self._update_genes(self.sweeps)
+            self._update_samples(projections, grams)
+            before, self.objective = self.objective, self._evaluate(self._residuals(projections, grams))
+            for run, value in zip(active, self.objective.tolist(), strict=True):
+                traces[run].append(value)
+            done = (before - self.objective <= self.problem.tol * before) & (self.problem.tol > 0)
+            done |= iteration == self.problem.max_iter
+            for i in np.flatnonzero(done):
+                solutions[active[i]] = Solution(
+                    self._loadings(i), self.V[i].copy(), np.array(traces[active[i]])
+                )
+            if done.all():
+                break
+            if done.any():
+                active = active[~done]
+                self._keep(~done)
+        return [solutions[run] for run in sorted(solutions)]
+
+    def _keep(self, runs: np.ndarray) -> None:
+        for number, block in enumerate(self.U):
+            self.U[number] = block[runs]
+        self.V, self.alpha, self.weights = self.V[runs], self.alpha[runs], self.weights[runs]
+        self.objective = self.objective[runs]
+        if self.problem.affinity is not None:
+            self.pull = self.pull[runs]
+
+    def _loadings(self, run: int) -> np.ndarray:
+        U = np.zeros((self.V.shape[1], self.blocks.X.shape[1]), self.dtype)
+        U[:, np.concatenate(self.blocks.genes)] = np.hstack([block[run] for block in self.U])
+        return U
+
+    def _update_genes(self, sweeps: int) -> tuple[np.ndarray, np.ndarray]:
+        """Update U in one pass over X, and return the new UᵀX and UᵀU."""
+        runs, k, n_samples = self.V.shape
+        weighted = self.V * self.weights[:, None]
+        stack, sample_grams = stacked(weighted, self.dtype), (weighted @ self.V.mT).astype(self.dtype)
+
+        def share(thread: int) -> tuple[np.ndarray, np.ndarray]:
+            scratch = new_stack(len(self.blocks.genes[0]), runs * k, self.dtype)
+            sums = new_stack(n_samples, runs * k, self.dtype), np.zeros((runs, k, k))
+            for i in range(thread, len(self.U), self.threads):
+                update_genes(
+                    *self.blocks.operands[i],
+                    self.U[i],
+                    stack,
+                    sample_grams,
+                    sweeps,
+                    self.floor,
+                    scratch,
+                    *sums,
+                )
+            return sums
+
+        others = self.pool.map(share, range(1, self.threads))
+        projections, grams = share(0)
+        for more_projections, more_grams in others:
+            projections += more_projections
+            grams += more_grams
+        return unstacked(projections, self.V.shape), grams
+
+    def _update_samples(self, projections: np.ndarray, grams: np.ndarray) -> None:
+        """Update V by the paper's rule, divided through by each sample's weight."""
+        targets, ridges = projections, np.zeros_like(self.weights)
+        if self.problem.affinity is not None:
+            strength = self.alpha[:, None] / self.weights
+            targets, ridges = projections + strength[:, None] * self.pull, strength * self.degrees
+            if self.sweeps:
+                # All samples move at once, so descend the bound L ≼ 2Dᵥ.
+                targets, ridges = targets + ridges[:, None] * self.V, 2 * ridges
+        update_samples(self.V, targets, grams, ridges, self.sweeps, float(self.floor))
+
+    def _residuals(self, projections: np.ndarray, grams: np.ndarray) -> np.ndarray:
+        """Each sample's ‖x − Uv‖², from ‖x‖², UᵀX and UᵀU except where those cancel."""
+        lengths = self.blocks.lengths
+        residuals = lengths + np.einsum("rkn,rkn->rn", grams @ self.V - 2 * projections, self.V)
+        runs, samples = np.nonzero(residuals < np.finfo(self.dtype).eps ** 0.45 * lengths)
+        size = max(1, BLOCK_ENTRIES // self.blocks.X.shape[1] // self.V.shape[1])
+        for start in range(0, len(runs), size):
+            r, j = runs[start : start + size], samples[start : start + size]
+            fitted = self.V[r, :, j][:, None] @ np.concatenate([block[r] for block in self.U], axis=2)
+            observed = dense(self.blocks.X[j])[:, np.concatenate(self.blocks.genes)]
+            residuals[r, j] = squared_lengths(observed - fitted[:, 0])
+        return residuals
+
+    def _evaluate(self, residuals: np.ndarray) -> np.ndarray:
+        """The objective; also sets the sample weights D and the graph's pull VE for the next step."""
+        losses, share = residuals, 1.0
+        if self.problem.smoothing is not None:
+            losses, share = np.sqrt(residuals + self.problem.smoothing), 0.5
+            self.weights = 1 / losses
+        if self.problem.affinity is None:
+            return losses.sum(axis=1)
+        stack = stacked(self.V, np.float64)
+        pull = new_stack(*stack.shape, np.float64)
+        add_product(pull, self.edges, stack)
+        self.pull = unstacked(pull, self.V.shape)
+        roughness = np.einsum("rkn,rkn->r", self.degrees * self.V - self.pull, self.V)
+        return losses.sum(axis=1) + share * self.alpha * np.maximum(roughness, 0)
