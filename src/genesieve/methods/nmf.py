@@ -177,7 +177,10 @@ def random_start(
 
 
 def _natural_alpha(blocks: Blocks, graph: SampleGraph, k: int, robust: bool) -> float:
-    """The α at which the graph and the loss hold a typical sample about equally firmly at the start."""
+    """The α at which the graph holds a typical sample ten times as firmly as the loss does at the start.
+
+    The graph's effect spans about three orders of magnitude on either side of that.
+    """
     degree = (graph.affinity.sum() - graph.affinity.trace()) / len(blocks.lengths)
     length = blocks.lengths.mean()
     # The start's V is about √(mean/k), so a column of U that fits it has this squared length.
@@ -185,7 +188,7 @@ def _natural_alpha(blocks: Blocks, graph: SampleGraph, k: int, robust: bool) -> 
     if robust:
         spread = length - np.square(blocks.gene_means).sum()
         curvature /= np.sqrt(max(spread, 1e-6 * length))
-    return float(curvature / degree) if degree > 0 else 0.0
+    return float(10 * curvature / degree) if degree > 0 else 0.0
 
 
 class L21NMF(NMF):

@@ -29,74 +29,122 @@ def new_stack(rows: int, columns: int, dtype: Any) -> np.ndarray:
     return memory[start : start + rows * row_bytes].view(dtype).reshape(rows, -1)
 
 
-@intrinsic
-def _add_tile(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, vectors: Any) -> Any:
-    """Add one tile of `left @ right` to `out`, and return how many rows it covered.
+class _Vectors:
+    """Writes LLVM vector code, for the two loops that Numba cannot keep in registers by itself."""
 
-    Written as LLVM vector code, since Numba does not keep a tile of sums in registers by itself.
-    """
+    def __init__(self, context: Any, builder: Any, dtype: Any) -> None:
+        self.context, self.builder = context, builder
+        self.lanes = VECTOR_BYTES * 8 // dtype.bitwidth
+        self.zero = ir.Constant(ir.VectorType(context.get_value_type(dtype), self.lanes), None)
+
+    def index(self, value: int, base: Any = None) -> Any:
+        constant = self.context.get_constant(types.intp, value)
+        return constant if base is None else self.builder.add(base, constant)
+
+    def shape(self, kind: Any, array: Any) -> list[Any]:
+        fields = self.context.make_array(kind)(self.context, self.builder, array)
+        return cgutils.unpack_tuple(self.builder, fields.shape)
+
+    def address(self, kind: Any, array: Any, *indices: Any) -> Any:
+        fields = self.context.make_array(kind)(self.context, self.builder, array)
+        return cgutils.get_item_pointer(self.context, self.builder, kind, fields, indices)
+
+    def load(self, *place: Any) -> Any:
+        return self.builder.load(
+            self.builder.bitcast(self.address(*place), self.zero.type.as_pointer()), align=1
+        )
+
+    def store(self, vector: Any, *place: Any) -> None:
+        self.builder.store(
+            vector, self.builder.bitcast(self.address(*place), vector.type.as_pointer()), align=1
+        )
+
+    def shuffle(self, first: Any, second: Any, order: list[int]) -> Any:
+        mask = ir.Constant(ir.VectorType(ir.IntType(32), self.lanes), order)
+        return self.builder.shuffle_vector(first, second, mask)
+
+    def repeat(self, scalar: Any) -> Any:
+        return self.shuffle(
+            self.builder.insert_element(self.zero, scalar, self.index(0)), self.zero, [0] * self.lanes
+        )
+
+    def rows(self, kind: Any, array: Any, first: Any, count: int) -> tuple[list[Any], list[Any]]:
+        """`count` row numbers from `first`, which stands in for those past the end, and which are real."""
+        rows = [self.index(i, first) for i in range(count)]
+        real = [self.builder.icmp_signed("<", i, self.shape(kind, array)[0]) for i in rows]
+        return [self.builder.select(ok, i, first) for ok, i in zip(real, rows, strict=True)], real
+
+
+@intrinsic
+def _add_tile(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, width: Any) -> Any:
+    """Add one tile of `left @ right`, `width` vectors wide, to `out`; return how many rows it covered."""
     is_dense = isinstance(left, types.Array)
-    height, lanes = TILE_ROWS if is_dense else 1, VECTOR_BYTES * 8 // out.dtype.bitwidth
+    height = TILE_ROWS if is_dense else 1
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector = ir.VectorType(context.get_value_type(out.dtype), lanes)
-        zero = ir.Constant(vector, None)
-
-        def index(value: int) -> Any:
-            return context.get_constant(types.intp, value)
-
-        def address(kind: Any, value: Any, *indices: Any) -> Any:
-            array = context.make_array(kind)(context, builder, value)
-            return cgutils.get_item_pointer(context, builder, kind, array, indices)
-
-        def vector_at(kind: Any, value: Any, i: Any, number: int) -> Any:
-            start = address(kind, value, i, builder.add(args[4], index(number * lanes)))
-            return builder.bitcast(start, vector.as_pointer())
+        code = _Vectors(context, builder, out.dtype)
+        rows, real = code.rows(out, args[0], args[3], height)
 
         def csr(part: int, i: Any) -> Any:
-            entry = builder.load(address(left[part], builder.extract_value(args[1], part), i))
+            entry = builder.load(code.address(left[part], builder.extract_value(args[1], part), i))
             return entry if part == 0 else context.cast(builder, entry, left[part].dtype, types.intp)
 
-        def repeated(scalar: Any) -> Any:
-            first = builder.insert_element(zero, scalar, index(0))
-            return builder.shuffle_vector(
-                first, zero, ir.Constant(ir.VectorType(ir.IntType(32), lanes), None)
-            )
-
-        def emit(width: int) -> None:
-            rows = [builder.add(args[3], index(i)) for i in range(height)]
-            sums = [[cgutils.alloca_once_value(builder, zero) for _ in range(width)] for _ in rows]
+        def emit(columns: list[Any]) -> None:
+            sums = [[cgutils.alloca_once_value(builder, code.zero) for _ in columns] for _ in rows]
             if is_dense:
-                shape = context.make_array(left)(context, builder, args[1]).shape
-                n_rows, depth = cgutils.unpack_tuple(builder, shape)
-                # Rows past the end repeat the first one, and are not stored.
-                inside = [builder.icmp_signed("<", i, n_rows) for i in rows]
-                rows = [builder.select(ok, i, rows[0]) for ok, i in zip(inside, rows, strict=True)]
-                span = index(0), depth
+                span = code.index(0), code.shape(left, args[1])[1]
             else:
-                inside = [cgutils.true_bit]
-                span = csr(2, rows[0]), csr(2, builder.add(rows[0], index(1)))
-            with cgutils.for_range_slice(builder, *span, index(1)) as (step, _):
-                source = step if is_dense else csr(1, step)
-                terms = [builder.load(vector_at(right, args[2], source, v), align=1) for v in range(width)]
+                span = csr(2, args[3]), csr(2, code.index(1, args[3]))
+            with cgutils.for_range_slice(builder, *span, code.index(1)) as (step, _):
+                terms = [code.load(right, args[2], step if is_dense else csr(1, step), j) for j in columns]
                 for i, totals in zip(rows, sums, strict=True):
-                    x = repeated(builder.load(address(left, args[1], i, step)) if is_dense else csr(0, step))
+                    x = builder.load(code.address(left, args[1], i, step)) if is_dense else csr(0, step)
                     for term, total in zip(terms, totals, strict=True):
-                        product = builder.fmul(x, term, flags=["contract"])
+                        product = builder.fmul(code.repeat(x), term, flags=["contract"])
                         builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
-            for ok, i, totals in zip(inside, rows, sums, strict=True):
+            for ok, i, totals in zip(real, rows, sums, strict=True):
                 with builder.if_then(ok):
-                    for v, total in enumerate(totals):
-                        target = vector_at(out, args[0], i, v)
-                        result = builder.fadd(builder.load(target, align=1), builder.load(total))
-                        builder.store(result, target, align=1)
+                    for j, total in zip(columns, totals, strict=True):
+                        place = out, args[0], i, j
+                        code.store(builder.fadd(code.load(*place), builder.load(total)), *place)
 
-        for width in range(1, TILE_VECTORS + 1):
-            with builder.if_then(builder.icmp_signed("==", args[5], index(width))):
-                emit(width)
-        return index(height)
+        for vectors in range(1, TILE_VECTORS + 1):
+            with builder.if_then(builder.icmp_signed("==", args[5], code.index(vectors))):
+                emit([code.index(v * code.lanes, args[4]) for v in range(vectors)])
+        return code.index(height)
 
     return types.intp(out, left, right, types.intp, types.intp, types.intp), generate
+
+
+@intrinsic
+def _transpose_square(_: Any, out: Any, source: Any, row: Any, column: Any) -> Any:
+    """Copy the square of `source` at (row, column), one vector wide, to its mirror image in `out`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        code = _Vectors(context, builder, out.dtype)
+        lanes, half = code.lanes, code.lanes // 2
+        square = [
+            code.load(source, args[1], i, args[3]) for i in code.rows(source, args[1], args[2], lanes)[0]
+        ]
+        # Interleaving the upper and lower rows log₂(lanes) times transposes them.
+        orders = [[start + i // 2 + i % 2 * lanes for i in range(lanes)] for start in (0, half)]
+        for _ in range(half.bit_length()):
+            square = [
+                code.shuffle(square[i], square[i + half], order) for i in range(half) for order in orders
+            ]
+        for i, vector in enumerate(square):
+            code.store(vector, out, args[0], code.index(i, args[3]), args[2])
+
+    return types.void(out, source, types.intp, types.intp), generate
+
+
+@compiled
+def _transpose(out: np.ndarray, source: np.ndarray) -> None:
+    """Both are stacks, and `out` has a row for each column of `source`, padding included."""
+    lanes = VECTOR_BYTES // out.itemsize
+    for row in range(0, len(source), lanes):
+        for column in range(0, source.shape[1], lanes):
+            _transpose_square(out, source, row, column)
 
 
 @compiled
@@ -156,6 +204,7 @@ def _improve(
 def update_genes(
     by_gene: Any,
     by_sample: Any,
+    genes: int,
     U: np.ndarray,
     weighted: np.ndarray,
     sample_grams: np.ndarray,
@@ -168,31 +217,31 @@ def update_genes(
     """Update U (runs × k × genes) on one block of genes, and add its share to XᵀU and UᵀU.
 
     `weighted` is the stack of DVᵀ and `sample_grams` holds VDVᵀ. Negative `sweeps` leave U as it is.
+    U's rows are padded like a stack's, and `scratch` has room for three stacks of the block.
     """
-    runs, k, genes = U.shape
-    stack = scratch[:genes]
-    stack.fill(0)
+    runs, k, padded = U.shape
+    columns = weighted.shape[1]
+    size = padded * columns
+    stack = scratch[:size].reshape(padded, columns)
+    targets = scratch[size : 2 * size].reshape(columns, padded)
+    work = scratch[2 * size : 2 * size + k * padded].reshape(k, padded)
+    ridge = np.zeros(padded, U.dtype)
     if sweeps >= 0:
-        add_product(stack, by_gene, weighted)
-    target, work = np.empty((k, genes), U.dtype), np.empty((k, genes), U.dtype)
-    ridge = np.zeros(genes, U.dtype)
+        stack.fill(0)
+        add_product(stack[:genes], by_gene, weighted)
+        _transpose(targets, stack)
     for run in range(runs):
         factor = U[run]
         if sweeps >= 0:
-            for i in range(genes):
-                for a in range(k):
-                    target[a, i] = stack[i, np.uintp(run * k + a)]
-            _improve(factor, target, sample_grams[run], ridge, sweeps, floor, work)
-        for i in range(genes):
-            for a in range(k):
-                stack[i, np.uintp(run * k + a)] = factor[a, i]
+            _improve(factor, targets[run * k : (run + 1) * k], sample_grams[run], ridge, sweeps, floor, work)
         for a in range(k):
             for b in range(a + 1):
                 total = U.dtype.type(0)
-                for i in range(genes):
+                for i in range(padded):
                     total += factor[a, i] * factor[b, i]
                 grams[run, a, b] += total
                 grams[run, b, a] = grams[run, a, b]
+    _transpose(stack, U.reshape(runs * k, padded))
     add_product(projections, by_sample, stack)
 
 

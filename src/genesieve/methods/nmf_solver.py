@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import gen_batches
 from threadpoolctl import ThreadpoolController
 
 from genesieve.methods.graphs import BLOCK_ENTRIES, Matrix, dense, squared_lengths
@@ -21,8 +20,9 @@ from genesieve.methods.nmf_kernels import add_product, new_stack, update_genes, 
 SWEEPS = {"mu": 0, "hals": 3}
 """Sweeps of coordinate descent for each product with X, by solver."""
 NO_UPDATE = -1
-SPARSE_BELOW = 0.25
-"""The share of non-zero entries under which sparse products are the faster."""
+SPARSE_BLOCK = 1024
+SPARSE_BELOW = 0.3
+"""A gene expressed in less than this share of the samples is faster in a sparse product."""
 BATCH_COLUMNS = 160
 """Runs × k of one batch: enough to keep the products busy, and a bound on memory."""
 
@@ -42,7 +42,8 @@ class Solution(NamedTuple):
 class Blocks:
     """X cut into blocks of genes that stay in cache for both products of an iteration.
 
-    Genes that are zero throughout are left out, since the first update zeroes their loadings.
+    Rarely expressed genes go into sparse blocks and the rest into dense ones, however X is stored. Genes
+    that are zero throughout are left out, since the first update zeroes their loadings.
     """
 
     def __init__(self, X: Matrix) -> None:
@@ -53,19 +54,22 @@ class Blocks:
         self.gene_means = totals / n_samples
         self.mean = float(self.gene_means.mean())
         counts = np.asarray((X != 0).sum(axis=0)).ravel()
-        expressed = np.flatnonzero(counts) if counts.any() else np.arange(1)
-        is_sparse = counts.sum() < SPARSE_BELOW * n_samples * len(expressed)
-        size = 1024 if is_sparse else int(np.clip(2**14 // X.dtype.itemsize // n_samples * 32, 96, 256))
-        self.genes = [expressed[part] for part in gen_batches(len(expressed), size)]
+        common = np.flatnonzero(counts >= min(SPARSE_BELOW * n_samples, counts.max()))
+        # Rows of like length keep the processor's branch prediction right.
+        rare = np.argsort(-counts, kind="stable")[len(common) : np.count_nonzero(counts)]
+        size = int(np.clip(2**14 // X.dtype.itemsize // n_samples * 32, 96, 256))
         columns = X if isinstance(X, np.ndarray) else X.tocsc()
-        self.operands: list[tuple[Any, Any]] = []
-        for genes in self.genes:
-            block = columns[:, genes]
-            if is_sparse:
-                self.operands.append((csr_parts(block.T), csr_parts(block)))
-            else:
-                by_gene = np.ascontiguousarray(dense(block).T)
-                self.operands.append((by_gene, by_gene.T))
+        self.genes: list[np.ndarray] = []
+        self.operands: list[tuple[Any, Any, int]] = []
+        for start in range(0, len(common), size):
+            self.genes.append(genes := common[start : start + size])
+            by_gene = np.ascontiguousarray(dense(columns[:, genes]).T)
+            self.operands.append((by_gene, by_gene.T, len(genes)))
+        for start in range(0, len(rare), SPARSE_BLOCK):
+            self.genes.append(genes := rare[start : start + SPARSE_BLOCK])
+            block = sparse.csr_array(columns[:, genes])
+            self.operands.append((csr_parts(block.T), csr_parts(block), len(genes)))
+        self.order = np.concatenate(self.genes)
 
 
 def csr_parts(matrix: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -100,6 +104,14 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def padded(factors: np.ndarray) -> np.ndarray:
+    """A copy of runs × k × rows factors whose last axis is padded like a stack's."""
+    runs, k, rows = factors.shape
+    copy = new_stack(runs * k, rows, factors.dtype).reshape(runs, k, -1)
+    copy[..., :rows] = factors
+    return copy
+
+
 def stacked(factors: np.ndarray, dtype: Any) -> np.ndarray:
     """The stack of runs × k × rows factors."""
     runs, k, rows = factors.shape
@@ -121,14 +133,18 @@ class _Batch:
         self.dtype = self.blocks.X.dtype
         self.floor = np.finfo(self.dtype).tiny ** self.dtype.type(0.4)
         self.sweeps = SWEEPS[problem.solver]
-        self.U = [np.array([s.U.take(genes, 1) for s in starts], self.dtype) for genes in self.blocks.genes]
+        self.U = [
+            padded(np.array([s.U[:, genes] for s in starts], self.dtype)) for genes in self.blocks.genes
+        ]
         self.V = np.array([s.V for s in starts], np.float64, order="C")
         self.alpha = np.array([s.alpha for s in starts], np.float64)
+        columns = new_stack(1, self.V[..., 0].size, self.dtype).size
+        self.scratch = new_stack(self.threads, 3 * columns * max(U.shape[2] for U in self.U), self.dtype)
         self.weights = np.ones_like(self.V[:, 0])
         if problem.affinity is not None:
             self.edges, self.degrees = csr_parts(problem.affinity), problem.affinity.sum(axis=1)
         # A start has loadings on the genes that the blocks leave out, and they count in its residual.
-        left_out = np.setdiff1d(np.arange(self.blocks.X.shape[1]), np.concatenate(self.blocks.genes))
+        left_out = np.setdiff1d(np.arange(self.blocks.X.shape[1]), self.blocks.order)
         unused = np.array([s.U[:, left_out] for s in starts], np.float64)
         residuals = self._residuals(*self._update_genes(NO_UPDATE))
         self.objective = self._evaluate(residuals + ((unused @ unused.mT @ self.V) * self.V).sum(axis=1))
@@ -158,15 +174,20 @@ class _Batch:
 
     def _keep(self, runs: np.ndarray) -> None:
         for number, block in enumerate(self.U):
-            self.U[number] = block[runs]
+            self.U[number] = padded(block[runs])
         self.V, self.alpha, self.weights = self.V[runs], self.alpha[runs], self.weights[runs]
         self.objective = self.objective[runs]
         if self.problem.affinity is not None:
             self.pull = self.pull[runs]
 
+    def _joined(self, runs: int | np.ndarray) -> np.ndarray:
+        """U without its padding, with genes in the order of the blocks."""
+        parts = zip(self.U, self.blocks.genes, strict=True)
+        return np.concatenate([block[runs, :, : len(genes)] for block, genes in parts], axis=-1)
+
     def _loadings(self, run: int) -> np.ndarray:
         U = np.zeros((self.V.shape[1], self.blocks.X.shape[1]), self.dtype)
-        U[:, np.concatenate(self.blocks.genes)] = np.hstack([block[run] for block in self.U])
+        U[:, self.blocks.order] = self._joined(run)
         return U
 
     def _update_genes(self, sweeps: int) -> tuple[np.ndarray, np.ndarray]:
@@ -176,7 +197,6 @@ class _Batch:
         stack, sample_grams = stacked(weighted, self.dtype), (weighted @ self.V.mT).astype(self.dtype)
 
         def share(thread: int) -> tuple[np.ndarray, np.ndarray]:
-            scratch = new_stack(len(self.blocks.genes[0]), runs * k, self.dtype)
             sums = new_stack(n_samples, runs * k, self.dtype), np.zeros((runs, k, k))
             for i in range(thread, len(self.U), self.threads):
                 update_genes(
@@ -186,7 +206,7 @@ class _Batch:
                     sample_grams,
                     sweeps,
                     self.floor,
-                    scratch,
+                    self.scratch[thread],
                     *sums,
                 )
             return sums
@@ -217,8 +237,8 @@ class _Batch:
         size = max(1, BLOCK_ENTRIES // self.blocks.X.shape[1] // self.V.shape[1])
         for start in range(0, len(runs), size):
             r, j = runs[start : start + size], samples[start : start + size]
-            fitted = self.V[r, :, j][:, None] @ np.concatenate([block[r] for block in self.U], axis=2)
-            observed = dense(self.blocks.X[j])[:, np.concatenate(self.blocks.genes)]
+            fitted = self.V[r, :, j][:, None] @ self._joined(r)
+            observed = dense(self.blocks.X[j])[:, self.blocks.order]
             residuals[r, j] = squared_lengths(observed - fitted[:, 0])
         return residuals
 
