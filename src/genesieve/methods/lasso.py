@@ -74,7 +74,8 @@ class LassoSelector(SupervisedSelector):
         return _Regression(standardised, indicators - indicators.mean(axis=1, keepdims=True))
 
     def _select(self, prepared: _Regression) -> None:
-        check_scalar(self.alpha, "alpha", Real, min_val=0, include_boundaries="neither")
+        if not check_scalar(self.alpha, "alpha", Real) > 0:
+            raise ValueError(f"alpha must be positive, not {self.alpha}.")
         self.coef_ = np.array([solve_lasso(prepared.standardised, t, self.alpha) for t in prepared.targets])
         self.scores_ = np.abs(self.coef_).sum(axis=0)
         self.support_ = self.scores_ > 0

@@ -31,6 +31,15 @@ def _byte_order(rows: np.ndarray) -> np.ndarray:
     return np.argsort(rows.view(f"V{rows[0].nbytes}").ravel(), kind="stable")
 
 
+def _sample_order(X: np.ndarray) -> np.ndarray:
+    """An order of the samples that no permutation of genes or samples changes."""
+    bits = X.view(np.uint64)
+    # Each value carries its gene's checksum, since quantile-normalised samples all hold the same values.
+    marked = bits ^ bits.sum(axis=0)
+    marked.sort(axis=1)
+    return _byte_order(marked)
+
+
 class NRS(SupervisedSelector):
     """Greedy gene selection by neighbourhood rough sets.
 
@@ -51,7 +60,7 @@ class NRS(SupervisedSelector):
 
     def _prepare(self, X: np.ndarray, classes: np.ndarray) -> _Table:
         # Sorting both axes by content makes ties and rounding independent of the input's order.
-        samples = _byte_order(np.sort(X, axis=1))
+        samples = _sample_order(X)
         profiles = np.ascontiguousarray(X[samples].T)
         columns = _byte_order(profiles)
         columns = columns[varying_genes(X)[columns]]

@@ -5,6 +5,7 @@ A *rival* of a sample is a sample of another class within the radius, and a samp
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -14,8 +15,11 @@ MIN_SIGNIFICANCE = 1e-5
 SLACK = 1e-12
 # The most rivals listed at once. This bounds the working memory, whatever the number of samples.
 MAX_PAIRS = 2**20
+# So many genes are summed for all pairs, in vector instructions. Few pairs are close enough to need more.
+LEADING_GENES = 24
 
-Dependency = Callable[[np.ndarray, int], np.ndarray]
+# From the number of positive samples (or an array of such numbers) and the number of all samples.
+Dependency = Callable[[Any, int], np.ndarray]
 DEPENDENCIES: dict[str, Dependency] = {
     "gamma": lambda positive, n: positive / n,
     "printed": lambda positive, n: positive * (n - positive) / n**2,
@@ -39,7 +43,7 @@ class DecisionSystem:
         while len(undecided) and len(chosen) < len(self.profiles):
             # Distances only grow, so a positive sample stays positive and is never visited again.
             undecided, gained = self._survey(chosen, undecided, drop=False)
-            positive = np.int64(n - len(undecided))
+            positive = n - len(undecided)
             gains = self.dependency(positive + gained, n) - self.dependency(positive, n)
             gains[chosen] = -np.inf
             best = int(gains.argmax())
@@ -64,7 +68,7 @@ class DecisionSystem:
         """How far the dependency on `genes` falls without each one of them."""
         n = len(self.classes)
         undecided, positive = self._survey(genes, np.arange(n), drop=True)
-        return self.dependency(np.int64(n - len(undecided)), n) - self.dependency(positive, n)
+        return self.dependency(n - len(undecided), n) - self.dependency(positive, n)
 
     def _survey(self, genes: list[int], samples: np.ndarray, drop: bool) -> tuple[np.ndarray, np.ndarray]:
         """Those of `samples` that have a rival over `genes`, and how many are positive after each change.
@@ -93,25 +97,34 @@ def _list_rivals(
     """Each sample's possible rivals after one change, as the rows of a CSR matrix.
 
     Returns the rows' starts, the rivals, `limit` less their squared distances, and each sample's squared
-    distance to the nearest other class.
+    distance to the nearest other class, which is exact up to `limit`. `largest` is what one dropped gene
+    can take off a squared distance at most.
     """
     n = len(classes)
     starts = np.zeros(len(samples) + 1, np.uint32)
     rivals, room = np.empty(len(samples) * n, np.uint32), np.empty(len(samples) * n)
     nearest = np.empty(len(samples))
-    distances, largest = np.empty(n), np.zeros(n)
+    distances, largest = np.empty(n), np.empty(n)
     end = 0
     for row, i in enumerate(samples):
         for j in range(n):
             distances[j] = np.inf if classes[j] == classes[i] else 0.0
             largest[j] = 0.0
-        for gene in range(len(chosen)):
+        for gene in range(min(len(chosen), LEADING_GENES)):
             own = chosen[gene, i]
             for j in range(n):
                 distances[j] += (chosen[gene, j] - own) ** 2
             if drop:
                 for j in range(n):
                     largest[j] = max(largest[j], (chosen[gene, j] - own) ** 2)
+        if len(chosen) > LEADING_GENES:
+            for j in range(n):
+                gene = LEADING_GENES
+                while distances[j] - largest[j] <= limit and gene < len(chosen):
+                    square = (chosen[gene, j] - chosen[gene, i]) ** 2
+                    distances[j] += square
+                    largest[j] = max(largest[j], square) if drop else 0.0
+                    gene += 1
         first = closest = end
         least = np.inf
         for j in range(n):
