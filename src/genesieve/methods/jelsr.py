@@ -1,5 +1,7 @@
 """LJELSR and JELSR: a graph embedding of the samples, learnt jointly with a sparse regression onto it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -36,8 +38,9 @@ class _JointSelector(LoadingSelector):
     relative: bool
 
     def _solve_with(self, data: Expression, l1: float, l21: float) -> Solution:
-        if not 0 < self.beta < np.inf:
-            raise ValueError(f"beta must be positive and finite, not {self.beta}.")
+        check_penalties(beta=self.beta)
+        if self.beta == 0:
+            raise ValueError("beta must be positive, or the regression has no part in the objective.")
         if self.n_components > data.n_samples:
             raise ValueError(f"n_components={self.n_components} exceeds the {data.n_samples} samples.")
         penalty = Penalty.checked(data, l1, l21, self.relative)
@@ -47,6 +50,7 @@ class _JointSelector(LoadingSelector):
         return embed_and_regress(data, laplacian, self.n_components, penalty, beta, self.max_iter, self.tol)
 
 
+@dataclass(repr=False, eq=False)
 class LJELSR(_JointSelector):
     """Joint embedding learning and sparse regression, under both an L1 and an L2,1 penalty.
 
@@ -73,63 +77,37 @@ class LJELSR(_JointSelector):
         iteration can raise it when `alpha1` is positive.
     """
 
-    def __init__(
-        self,
-        n_components: int = 3,
-        n_genes: int = 100,
-        alpha1: float = 1.0,
-        alpha2: float = 1.0,
-        beta: float = 1.0,
-        n_neighbors: int = 5,
-        weight: str = "binary",
-        sigma: float | None = None,
-        max_iter: int = 30,
-        tol: float = 1e-6,
-        relative: bool = False,
-    ) -> None:
-        self.n_components = n_components
-        self.n_genes = n_genes
-        self.alpha1 = alpha1
-        self.alpha2 = alpha2
-        self.beta = beta
-        self.n_neighbors = n_neighbors
-        self.weight = weight
-        self.sigma = sigma
-        self.max_iter = max_iter
-        self.tol = tol
-        self.relative = relative
+    n_components: int = 3
+    n_genes: int = 100
+    alpha1: float = 1.0
+    alpha2: float = 1.0
+    beta: float = 1.0
+    n_neighbors: int = 5
+    weight: str = "binary"
+    sigma: float | None = None
+    max_iter: int = 30
+    tol: float = 1e-6
+    relative: bool = False
 
     def _solve(self, data: Expression, y: ArrayLike | None) -> Solution:
         check_penalties(alpha1=self.alpha1, alpha2=self.alpha2)
         return self._solve_with(data, self.alpha1, self.alpha2)
 
 
+@dataclass(repr=False, eq=False)
 class JELSR(_JointSelector):
     """`LJELSR` without its L1 penalty; `alpha` is the L2,1 penalty."""
 
-    def __init__(
-        self,
-        n_components: int = 3,
-        n_genes: int = 100,
-        alpha: float = 1.0,
-        beta: float = 1.0,
-        n_neighbors: int = 5,
-        weight: str = "binary",
-        sigma: float | None = None,
-        max_iter: int = 30,
-        tol: float = 1e-6,
-        relative: bool = False,
-    ) -> None:
-        self.n_components = n_components
-        self.n_genes = n_genes
-        self.alpha = alpha
-        self.beta = beta
-        self.n_neighbors = n_neighbors
-        self.weight = weight
-        self.sigma = sigma
-        self.max_iter = max_iter
-        self.tol = tol
-        self.relative = relative
+    n_components: int = 3
+    n_genes: int = 100
+    alpha: float = 1.0
+    beta: float = 1.0
+    n_neighbors: int = 5
+    weight: str = "binary"
+    sigma: float | None = None
+    max_iter: int = 30
+    tol: float = 1e-6
+    relative: bool = False
 
     def _solve(self, data: Expression, y: ArrayLike | None) -> Solution:
         check_penalties(alpha=self.alpha)

@@ -64,13 +64,14 @@ class LoadingSelector(GeneSelector):
         self.objective_ = np.array(objective)
         self.n_iter_ = len(objective)
 
-        scores = np.abs(coef).sum(axis=0) * data.varying
+        scores = np.abs(coef).sum(axis=0)
+        eligible = data.varying & (scores > 0)
         # Copies of a gene differ by rounding alone, which must not decide who makes the cut.
         rank = min(self.n_genes, data.n_genes)
-        cut = np.partition(scores, -rank)[-rank]
+        cut = np.partition(scores * eligible, -rank)[-rank]
         scores[np.abs(scores - cut) <= TIED_SCORES * cut] = cut
         self.scores_ = scores
-        self.support_ = top_genes(scores, self.n_genes, scores > 0)
+        self.support_ = top_genes(scores, self.n_genes, eligible)
         return self
 
     def __sklearn_tags__(self) -> Tags:

@@ -1,5 +1,6 @@
 """ReDaC: sparse principal components by recursive divide and conquer."""
 
+from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
@@ -55,6 +56,7 @@ def sparse_components(data: Expression, k: int, n_nonzero: int, max_iter: int, t
     return Solution(loadings, embedding, objective)
 
 
+@dataclass(repr=False, eq=False)
 class ReDaC(LoadingSelector):
     """Sparse PCA: minimises ‖A − UVᵀ‖² for the centred samples × genes matrix A.
 
@@ -63,19 +65,11 @@ class ReDaC(LoadingSelector):
     is U; components beyond the rank of A are zero. A gene that no component uses is not selected.
     """
 
-    def __init__(
-        self,
-        n_components: int = 3,
-        n_genes: int = 100,
-        n_nonzero: int | None = None,
-        max_iter: int = 300,
-        tol: float = 1e-6,
-    ) -> None:
-        self.n_components = n_components
-        self.n_genes = n_genes
-        self.n_nonzero = n_nonzero
-        self.max_iter = max_iter
-        self.tol = tol
+    n_components: int = 3
+    n_genes: int = 100
+    n_nonzero: int | None = None
+    max_iter: int = 300
+    tol: float = 1e-6
 
     def _solve(self, data: Expression, y: ArrayLike | None) -> Solution:
         n_nonzero = self.n_genes if self.n_nonzero is None else self.n_nonzero

@@ -16,6 +16,10 @@ from genesieve.methods.expression import Expression
 
 EPSILON = 1e-12
 BLOCK_VALUES = 2**16
+# A matrix product first copies X into panels, which costs more than this many passes over it.
+FEW_TARGETS = 3
+# A Cholesky pivot below this share of its diagonal entry is mostly rounding.
+LOST_PIVOT = 1e-10
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class Penalty:
         """With `relative`, the penalty that acts on X as the printed one acts on X / scale."""
         if l1 + l21 == 0:
             raise ValueError("The sparsity penalties are all 0. Make at least one of them positive.")
-        unit = data.scale if relative else 1.0
+        unit = data.scale if check_scalar(relative, "relative", (bool, np.bool_)) else 1.0
         return cls(l1 * unit, l21 * unit, start=1 / ((l1 + l21) * unit**2), floor=EPSILON / unit)
 
     def reweigh(self, coef: np.ndarray, pooled: bool) -> tuple[float, np.ndarray]:
@@ -68,7 +72,7 @@ class SampleRidge:
     def __init__(self, data: Expression, weights: np.ndarray) -> None:
         self.genes, self.weights = data.genes, weights
         self.kernel = _kernel(data, weights)
-        self.root = _inverse_root(self.kernel)
+        self.root, self.range_root = _inverse_root(self.kernel)
 
     def loss_matrix(self) -> np.ndarray:
         """M, up to a multiple of I, such that yᵀMy is the least penalised loss for the target y."""
@@ -79,7 +83,11 @@ class SampleRidge:
     def solve(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Pᵀ and the residuals, for samples × components targets."""
         residuals = self.root.T @ (self.root @ targets)
-        coef = residuals.T @ self.genes.T
+        duals = (self.range_root @ targets).T @ self.range_root
+        if targets.shape[1] <= FEW_TARGETS:
+            coef = np.array([self.genes @ dual for dual in duals])
+        else:
+            coef = duals @ self.genes.T
         coef *= self.weights
         return coef, residuals
 
@@ -90,7 +98,7 @@ class GeneRidge:
     def __init__(self, data: Expression, weights: np.ndarray) -> None:
         self.genes = data.genes
         scales = np.sqrt(weights)
-        self.root = _inverse_root(data.gene_gram * np.outer(scales, scales)) * scales
+        self.root = _inverse_root(data.gene_gram * np.outer(scales, scales))[1] * scales
 
     def loss_matrix(self) -> np.ndarray:
         whitened = self.root @ self.genes
@@ -119,11 +127,14 @@ def _kernel(data: Expression, weights: np.ndarray) -> np.ndarray:
     return kernel
 
 
-def _inverse_root(kernel: np.ndarray) -> np.ndarray:
-    """R with RᵀR = (I + kernel)⁻¹."""
+def _inverse_root(kernel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """R with RᵀR = (I + kernel)⁻¹, and R without any rows that would only amplify rounding."""
     factor, failed = lapack.dpotrf((kernel + np.eye(len(kernel))).T, lower=True, overwrite_a=True)
-    if not failed:
-        return lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
-    # Rounding in a huge, singular kernel has outweighed I.
+    if not failed and (factor.diagonal() ** 2 > LOST_PIVOT * kernel.diagonal()).all():
+        root = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
+        return root, root
+    # The kernel is singular, as with repeated or centred samples, and so large that I is lost in it.
     values, vectors = eigh(kernel)
-    return (vectors / np.sqrt(1 + np.abs(values))).T
+    positive = values > len(kernel) * np.finfo(float).eps * values[-1]
+    root = (vectors / np.sqrt(1 + values * positive)).T
+    return root, root[positive]

@@ -1,5 +1,7 @@
 """SMART: sparse multi-task regression of fixed targets on the genes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags, check_consistent_length, column_or_1d
@@ -48,6 +50,7 @@ def class_targets(data: Expression, y: ArrayLike | None) -> np.ndarray:
     return indicators / np.sqrt(indicators.sum(axis=0))
 
 
+@dataclass(repr=False, eq=False)
 class SMART(LoadingSelector):
     """Minimises ‖PᵀX − Y‖² + r₁‖P‖₁ + r₂‖P‖₂,₁ for fixed targets Y.
 
@@ -56,31 +59,17 @@ class SMART(LoadingSelector):
     indicators of the labels. The other parameters and the attributes are those of `LJELSR`.
     """
 
-    def __init__(
-        self,
-        n_components: int = 3,
-        n_genes: int = 100,
-        r1: float = 1.0,
-        r2: float = 1.0,
-        targets: str = "graph",
-        n_neighbors: int = 5,
-        weight: str = "binary",
-        sigma: float | None = None,
-        max_iter: int = 30,
-        tol: float = 1e-6,
-        relative: bool = False,
-    ) -> None:
-        self.n_components = n_components
-        self.n_genes = n_genes
-        self.r1 = r1
-        self.r2 = r2
-        self.targets = targets
-        self.n_neighbors = n_neighbors
-        self.weight = weight
-        self.sigma = sigma
-        self.max_iter = max_iter
-        self.tol = tol
-        self.relative = relative
+    n_components: int = 3
+    n_genes: int = 100
+    r1: float = 1.0
+    r2: float = 1.0
+    targets: str = "graph"
+    n_neighbors: int = 5
+    weight: str = "binary"
+    sigma: float | None = None
+    max_iter: int = 30
+    tol: float = 1e-6
+    relative: bool = False
 
     def _solve(self, data: Expression, y: ArrayLike | None) -> Solution:
         check_penalties(r1=self.r1, r2=self.r2)
