@@ -66,3 +66,8 @@ def join_cells(cells: Sequence[str]) -> str:
     if line.count("\t") >= len(cells):
         line = "\t".join(cell.replace("\t", " ") for cell in cells)
     return line.replace("\r", "").replace("\n", " ")
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as text. A whole number has no ".0", because it may be an id."""
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -21,7 +21,7 @@ QUOTED = re.compile(r'"[^"]*"')
 
 @dataclass(frozen=True)
 class Grid:
-    """A table's non-blank lines. They stay unsplit, because a string for each cell costs ten times the memory."""
+    """A table's non-blank lines. They stay unsplit: a string for each cell takes far more memory."""
 
     path: Path
     lines: list[str]
@@ -109,6 +109,8 @@ def _find_delimiter(lines: list[str]) -> str:
         numeric = sum(map(is_number, cells)) > 0.7 * len(cells)
         agreeing = sum(width - 1 <= len(row) <= width for row in run)
         most_lines = 2 * len(run) > len(rows)
+        if delimiter == " " and not most_lines:
+            return False, False, 0
         return numeric and width > 2 and most_lines, most_lines and delimiter != " ", agreeing
 
     return max(DELIMITERS, key=fit)

@@ -16,5 +16,5 @@ LIMITS = {
 def check_size(path: Path, unit: str, count: int) -> None:
     if count > LIMITS[unit]:
         raise InputError(
-            f"{path}: holds more than the limit of {LIMITS[unit]:,} {unit}. Keep fewer genes or samples in it."
+            f"{path}: holds more than the limit of {LIMITS[unit]:,} {unit}. Keep fewer genes or samples."
         )

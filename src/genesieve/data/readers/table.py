@@ -45,7 +45,7 @@ def text_rows(grid: Grid) -> list[list[str]]:
         if filled_width(grid.lines[row]) > max(width, len(header)):
             raise grid.error(
                 row,
-                f"has more cells than the header's {width}. Put quotes around any cell that holds the delimiter.",
+                f"has more cells than the header's {width}. Quote any cell that holds the delimiter.",
             )
     width = max(width, len(header))
     table = [(cells + [""] * width)[:width] for cells in [header, *(rows[row] for row in body)]]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from genesieve.data.readers.cells import join_cells
+from genesieve.data.readers.cells import cell_text, join_cells
 from genesieve.data.readers.limits import check_size
 from genesieve.errors import InputError
 
@@ -26,7 +26,7 @@ def read_sheets(path: Path) -> Iterator[tuple[str, list[str]]]:
         for sheet in workbook.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
                 rows = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                yield sheet.name, [join_cells([_text(cell) for cell in row]) for row in rows]
+                yield sheet.name, [join_cells([cell_text(cell) for cell in row]) for row in rows]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path}: is not a workbook that can be read ({error}). If it is a zip archive, unpack it; "
@@ -43,7 +43,3 @@ def _check_archive(path: Path) -> None:
             if corner:
                 columns = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
                 check_size(path, "spreadsheet cells", columns * int(corner[2]))
-
-
-def _text(cell: object) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

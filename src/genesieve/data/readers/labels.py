@@ -1,0 +1,207 @@
+"""Label tables, and joining them to the samples."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from genesieve.data.dataset import Dataset
+from genesieve.data.readers.cells import NO_LABEL, counted, is_number, left_out, listed, plain
+from genesieve.data.readers.ids import loose, loose_set, match_ids, original, refuse_repeats
+from genesieve.errors import InputError, unknown
+
+Columns = dict[str, list[str]]
+"""Facts about the samples by name, each with one cell for every sample."""
+
+LABEL_NAMES = frozenset({"label", "labels", "class", "classes", "target", "type", "subtype", "phenotype"})
+SAMPLE_NAMES = frozenset(
+    {"sample", "samples", "sampleid", "samplename", "id", "geoaccession", "barcode", "cell"}
+)
+
+
+@dataclass(frozen=True)
+class LabelTable:
+    path: Path
+    rows: list[list[str]]
+    """With the header, if there is one."""
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def keys(self) -> list[set[str]]:
+        return [loose_set(column) for column in zip(*self.rows, strict=True)]
+
+    def known(self, names: Sequence[str]) -> set[str]:
+        """Those of `names` that the best-matching column holds."""
+        keys = {name: loose(name) for name in names if name}
+        distinct = set(keys.values())
+        best = max(self.keys, key=lambda column: len(column & distinct))
+        return {name for name, key in keys.items() if key in best}
+
+    def transposed(self) -> "LabelTable":
+        return replace(self, rows=[list(column) for column in zip(*self.rows, strict=True)])
+
+
+def join(dataset: Dataset, table: LabelTable, source: Path) -> tuple[Dataset, Columns]:
+    """The samples that the table has a row for, and the table's other columns in their order."""
+    samples = loose_set(dataset.samples)
+    position = _id_position(table, samples, dataset.samples, source)
+    header, *rows = table.rows
+    notes = list(table.notes)
+    if loose(header[position]) in samples:
+        header, rows = [""] * len(header), table.rows
+        notes.append(
+            f"{table.path.name} has no header, so its columns are called column 1, column 2 and so on."
+        )
+    rows = [row for row in rows if row != header]
+    ids = [row[position] for row in rows]
+    refuse_repeats(ids, table.path)
+    pairs = dict(sorted(match_ids(dataset.samples, ids, table.path).items()))
+
+    paired = set(pairs.values())
+    notes += left_out(
+        [name for row, name in enumerate(dataset.samples) if row not in pairs], "sample", "with no label"
+    )
+    notes += left_out(
+        [name or "(no id)" for row, name in enumerate(ids) if row not in paired], "label", "with no sample"
+    )
+    spellings = [(dataset.samples[sample], ids[row]) for sample, row in pairs.items()]
+    if differing := [f"{sample} = {name}" for sample, name in spellings if sample != name]:
+        notes.append(
+            f"Matched {counted(len(differing), 'sample id')} despite the spelling: {listed(differing, 2)}."
+        )
+    if len(pairs) < len(dataset.samples):
+        dataset = dataset.take_samples(list(pairs))
+
+    columns: Columns = {}
+    for index, name in enumerate(header):
+        if index != position:
+            name = f"{name} (column {index + 1})" if name in columns else name or f"column {index + 1}"
+            columns[name] = [rows[row][index] for row in pairs.values()]
+    return replace(dataset, samples=[original(*pair) for pair in spellings]).noting(*notes), columns
+
+
+def _id_position(table: LabelTable, keys: set[str], samples: list[str], source: Path) -> int:
+    header = table.rows[0]
+    fits = [
+        (len(column & keys), plain(name) in SAMPLE_NAMES)
+        for column, name in zip(table.keys, header, strict=True)
+    ]
+    best = [position for position, fit in enumerate(fits) if fit == max(fits)]
+    if not max(fits)[0]:
+        raise InputError(
+            f"{table.path} and {source} have no sample id in common. The first has "
+            f"{listed([row[best[0]] for row in table.rows[1:]], 4)}; the second has {listed(samples, 4)}. "
+            "Give the samples the same ids in both."
+        )
+    if len({tuple(loose(row[position]) for row in table.rows[1:]) for position in best}) > 1:
+        raise InputError(
+            f"{table.path}: the columns {listed([repr(header[position]) for position in best])} match the sample ids "
+            "equally well. Name the right one 'sample'."
+        )
+    return best[0]
+
+
+def label(
+    dataset: Dataset,
+    columns: Columns,
+    path: Path,
+    label_column: str | None,
+    group_column: str | None,
+    guess: bool,
+) -> Dataset:
+    """The dataset with its classes and groups. With `guess`, the only possible label column need not be named."""
+    if group_column is not None:
+        group_column = _named(columns, str(group_column), "group_column", path)
+        dataset = _with_groups(dataset, columns[group_column])
+    others = {name: cells for name, cells in columns.items() if name != group_column}
+    if label_column is not None:
+        label_column = _named(columns, str(label_column), "label_column", path)
+    elif guess:
+        label_column = _only_choice(others, path)
+        if len(others) > 1:
+            dataset = dataset.noting(
+                f"Took the classes from '{label_column}', the only column that can hold them."
+            )
+    else:
+        choices = _choices(others)
+        return (
+            dataset.noting(
+                f"To take classes from this file, set label_column to one of: {listed(choices, 20)}."
+            )
+            if choices
+            else dataset
+        )
+    return _with_classes(dataset, columns[label_column], f"{path}, '{label_column}'")
+
+
+def _named(columns: Columns, name: str, option: str, path: Path) -> str:
+    alike = [name] if name in columns else [column for column in columns if plain(column) == plain(name)]
+    if len(alike) != 1:
+        raise unknown(option, name, columns, str(path))
+    return alike[0]
+
+
+def _choices(columns: Columns) -> list[str]:
+    def could_be_classes(cells: list[str]) -> bool:
+        present = [cell.casefold() for cell in cells if cell.casefold() not in NO_LABEL]
+        distinct = len(set(present))
+        measured = all(map(is_number, present)) and distinct > max(len(present) / 2, 3)
+        return 1 < distinct < len(present) and not measured
+
+    return [name for name, cells in columns.items() if plain(name) in LABEL_NAMES or could_be_classes(cells)]
+
+
+def _only_choice(columns: Columns, path: Path) -> str:
+    if not columns:
+        raise InputError(f"{path}: has no column of classes. Add one beside the sample ids.")
+    choices = _choices(columns) or list(columns)
+    if len(choices) > 1:
+        raise InputError(
+            f"{path}: several columns could hold the classes: {listed(choices, 20)}. "
+            "Name one with label_column (--label-column)."
+        )
+    return choices[0]
+
+
+def _unify(cells: list[str], noun: str) -> tuple[list[str], list[str]]:
+    """Cells in the most common of their spellings, "" for a missing one, and a note on any change."""
+    usual = dict.fromkeys(NO_LABEL, "")
+    for cell, _ in Counter(cells).most_common():
+        usual.setdefault(" ".join(cell.casefold().split()), cell)
+    unified = [usual[" ".join(cell.casefold().split())] for cell in cells]
+    changes = [f"{old} → {new}" for old, new in zip(cells, unified, strict=True) if new and old != new]
+    note = (
+        f"Respelt {counted(len(changes), noun)} to match in case and spacing: {listed(sorted(set(changes)))}."
+    )
+    return unified, [note] if changes else []
+
+
+def _with_groups(dataset: Dataset, cells: list[str]) -> Dataset:
+    groups, notes = _unify(cells, "group name")
+    if alone := [sample for sample, group in zip(dataset.samples, groups, strict=True) if not group]:
+        notes.append(f"Gave {counted(len(alone), 'sample')} with no group a group each: {listed(alone)}.")
+    groups = [group or f"({sample})" for sample, group in zip(dataset.samples, groups, strict=True)]
+    return replace(dataset, groups=groups).noting(*notes)
+
+
+def _with_classes(dataset: Dataset, cells: list[str], place: str) -> Dataset:
+    classes, notes = _unify(cells, "label")
+    dataset = replace(dataset, classes=classes).noting(*notes)
+    if unlabelled := [sample for sample, name in zip(dataset.samples, classes, strict=True) if not name]:
+        dataset = dataset.take_samples([row for row, name in enumerate(classes) if name])
+        dataset = dataset.noting(*left_out(unlabelled, "sample", "whose label is empty or NA"))
+    sizes = Counter(filter(None, classes))
+    if len(sizes) < 2:
+        found = f"a single class, '{next(iter(sizes))}'" if sizes else "no class"
+        raise InputError(
+            f"{place}: the {counted(len(dataset.samples), 'labelled sample')} have {found}. At least two classes "
+            "are needed: check the sample ids, or name another label_column."
+        )
+    if len(sizes) == len(dataset.samples) > 3:
+        raise InputError(f"{place}: every sample has a class of its own. Name another label_column.")
+    if small := [f"{name} ({size})" for name, size in sorted(sizes.items()) if size < 5]:
+        dataset = dataset.noting(
+            f"Warning: {counted(len(small), 'class')} with under 5 samples cannot be in each of five folds: {listed(small)}."
+        )
+    return dataset
