@@ -31,9 +31,15 @@ def signature(path: Path) -> bytes:
 def read_text(path: str | os.PathLike[str]) -> str:
     """The text of a plain or compressed file, with "\\n" for every line end."""
     path = Path(path)
-    # Tables of numbers look like noise to the detector, so no text is rejected for being messy.
+    # Judging how natural a table reads turns a UTF-8 "β" into "Î²". With one byte to judge, the library
+    # goes by validity alone: the byte-order mark, then UTF-8, then Windows-1252.
     match = from_bytes(
-        _read_bytes(path), cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False
+        _read_bytes(path),
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
     ).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
