@@ -1,6 +1,7 @@
 """Where the workflow's files are, and how outputs are written."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,3 +29,14 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
 def write_text(path: str | os.PathLike[str], text: str) -> None:
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
+
+
+def slug(name: str) -> str:
+    """A user's name for something, as a safe part of a file name."""
+    return re.sub(r"[^A-Za-z0-9_.-]", "_", name)[-80:]
+
+
+def remove_siblings(stamp: str | os.PathLike[str]) -> None:
+    """Withdraw the stamps of earlier plans, before the files that they vouch for are replaced."""
+    for earlier in Path(stamp).parent.iterdir():
+        earlier.unlink()

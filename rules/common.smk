@@ -1,0 +1,50 @@
+import os
+import re
+import sys
+from pathlib import Path
+
+# A checkout's workflow runs on the library beside it, also as a module or in a conda environment.
+LIBRARY = Path(str(workflow.current_basedir)).resolve().parent / "src"
+if (LIBRARY / "genesieve").is_dir():
+    sys.path.insert(0, str(LIBRARY))
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LIBRARY), os.environ.get("PYTHONPATH")]))
+
+from genesieve.handlers import Handlers, plan_or_exit
+
+plan = plan_or_exit(config, workflow.overwrite_configfiles)
+handlers = Handlers(plan)
+WORK = plan.outdir / "work"
+LOGS = plan.outdir / "logs"
+
+
+def requested(request_of):
+    """A rule's `resources`, from a function of its wildcards. A retry asks for more."""
+    return {
+        "mem_mb": lambda wildcards, attempt: request_of(wildcards).mem_mb(attempt),
+        "runtime": lambda wildcards, attempt: request_of(wildcards).runtime(attempt),
+    }
+
+
+def preparation(wildcards):
+    return plan.preparations[wildcards.stem]
+
+
+def batch(wildcards):
+    return range(int(wildcards.start), int(wildcards.stop))
+
+
+def rule_suffix(study):
+    return re.sub(r"\W", lambda found: "_" if found[0] == "-" else f"_{ord(found[0])}_", study)
+
+
+def study_files(study):
+    names = ["scores", "genes", "samples", "timings", "not_run"] + ["claims"] * bool(study.paper)
+    return [f"{name}.tsv" for name in names]
+
+
+onstart:
+    handlers.start()
+
+
+onerror:
+    handlers.error()

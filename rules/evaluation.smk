@@ -1,0 +1,40 @@
+rule fit:
+    """A batch of one method's (grid point, fold) pairs on one dataset."""
+    input:
+        dataset=lambda wildcards: plan.batched[wildcards.name].dataset,
+    output:
+        f"{WORK}/fits/{{name}}/{{start,[0-9]+}}-{{stop,[0-9]+}}.npz",
+    log:
+        f"{LOGS}/fit/{{name}}/{{start}}-{{stop}}.log",
+    priority: 1
+    conda:
+        "../envs/genesieve.yaml"
+    threads: 1
+    resources:
+        **requested(lambda wildcards: plan.batched[wildcards.name].workload.request(len(batch(wildcards)), refit=False)),
+    params:
+        experiment=lambda wildcards: plan.batched[wildcards.name].workload.experiment,
+        code_dir=str(plan.code_dir),
+    script:
+        "../scripts/fit.py"
+
+
+rule refit:
+    """Tune, refit on all samples and score. A grid too small to batch is cross-validated here too."""
+    input:
+        dataset=lambda wildcards: plan.evaluations[wildcards.name].dataset,
+        fits=lambda wildcards: plan.evaluations[wildcards.name].batch_files,
+    output:
+        f"{WORK}/results/{{name}}.npz",
+    log:
+        f"{LOGS}/refit/{{name}}.log",
+    conda:
+        "../envs/genesieve.yaml"
+    threads: 1
+    resources:
+        **requested(lambda wildcards: plan.evaluations[wildcards.name].refit_request),
+    params:
+        experiment=lambda wildcards: plan.evaluations[wildcards.name].workload.experiment,
+        code_dir=str(plan.code_dir),
+    script:
+        "../scripts/refit.py"

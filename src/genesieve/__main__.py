@@ -1,0 +1,5 @@
+import sys
+
+from genesieve.cli import main
+
+sys.exit(main())

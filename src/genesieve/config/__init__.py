@@ -1,0 +1,1 @@
+"""From a YAML config and the catalogues to checked specs. Loads no NumPy."""

@@ -1,0 +1,194 @@
+"""Dataset entries, from the catalogue and the config, as specs."""
+
+import math
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import Any
+from urllib.parse import urlsplit
+
+from genesieve.config.loading import bundled
+from genesieve.data.sources import Source
+from genesieve.errors import InputError, unknown
+from genesieve.files import slug
+from genesieve.fingerprint import digest
+from genesieve.specs import DatasetSpec, Recipe, Step
+
+SOURCE_KEYS = ("expression", "cohorts", "join", "from")
+READ_OPTIONS = ("label_column", "group_column", "genes_in")
+PLAIN_STEPS = ("log2", "cpm", "standardize_genes", "standardize_samples", "minmax")
+STEPS_WITH_VALUE = {"floor": "20", "ceiling": "16000", "top_variance": "2000"}
+STEPS_WITH_VALUE |= {"keep_classes": "[A, B]", "subsample": "500"}
+USUAL_GENES = 20_502
+SPARSE_DENSITY = 0.1
+USUAL_COHORT_SAMPLES = 600
+USUAL_FILE_BYTES = 50_000_000
+
+
+def catalogue_file(name: str) -> Source:
+    return Source(name, **bundled("datasets.yaml")["files"][name])
+
+
+def local_file(path: str, base_dir: Path, place: str) -> Path:
+    # Configs written on Windows separate folders with backslashes.
+    found = base_dir / Path(path.replace("\\", "/")).expanduser()
+    if not found.is_file():
+        raise InputError(f"{place}: no such file: {found}. Relative paths start from {base_dir}.")
+    return found
+
+
+class DatasetScope:
+    """The datasets that a study can name: the catalogue's, with a config's added or laid over them."""
+
+    def __init__(self, entries: dict[str, dict[str, Any]], base_dir: Path) -> None:
+        self.entries = entries
+        self.catalogue = bundled("datasets.yaml")
+        self.base_dir = base_dir
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.catalogue["datasets"] | self.entries)
+
+    def spec(self, name: str, place: str, chain: tuple[str, ...] = ()) -> DatasetSpec:
+        if name not in self.names:
+            raise unknown("dataset", name, self.names, place)
+        if name not in self.entries or (name in chain and name in self.catalogue["datasets"]):
+            return self._from_catalogue(name)
+        if name in chain:
+            raise InputError(f"{place}: dataset '{name}' is made from itself.")
+        return self._from_config(name, self.entries[name], (*chain, name))
+
+    def _from_catalogue(self, name: str) -> DatasetSpec:
+        entry = self.catalogue["datasets"][name]
+        if "unavailable" in entry:
+            reason = f"No recipe: {entry['unavailable']}."
+            return DatasetSpec(name, None, unavailable=reason, description=entry["description"])
+        if "cohorts" in entry:
+            spec = self._of_cohorts(name, entry["cohorts"])
+        else:
+            files = tuple(catalogue_file(file) for file in entry.get("files", []))
+            spec = DatasetSpec(name, Recipe(name, entry["recipe"], files), origins=(name,))
+        assert spec.recipe
+        expected = {key: entry[key] for key in ("shape", "classes", "counts_unconfirmed") if key in entry}
+        return replace(
+            spec,
+            recipe=replace(spec.recipe, expected=expected),
+            shape=tuple(entry["shape"]),
+            n_classes=len(entry["classes"]),
+            density=SPARSE_DENSITY if entry.get("sparse") else 1.0,
+            description=entry["description"],
+            origins=(*spec.origins, *entry.get("shares_samples_with", ())),
+            stands_in_for=tuple(entry.get("stands_in_for", ())),
+            diseases=tuple(entry.get("diseases", ())),
+            probe_map=catalogue_file(entry["probe_map"]) if "probe_map" in entry else None,
+            species=entry.get("species", "human"),
+            cite=tuple(entry.get("cite", ())),
+        )
+
+    def _from_config(self, name: str, entry: dict[str, Any], chain: tuple[str, ...]) -> DatasetSpec:
+        place = f"config > datasets > {name}"
+        sources = [key for key in SOURCE_KEYS if key in entry]
+        if len(sources) > 1 or not (sources or name in self.catalogue["datasets"]):
+            raise InputError(f"{place}: give exactly one of {', '.join(SOURCE_KEYS)}.")
+        if "expression" not in entry and (stray := sorted({"labels", *READ_OPTIONS} & set(entry))):
+            raise InputError(f"{place}: '{stray[0]}' goes with 'expression'.")
+        if "expression" in entry:
+            spec = self._of_files(name, entry, place)
+        elif "cohorts" in entry:
+            spec = self._of_cohorts(name, [code.upper() for code in entry["cohorts"]])
+        elif "join" in entry:
+            spec = _joined(name, [self.spec(part, place, chain) for part in entry["join"]], place)
+        else:
+            spec = self.spec(entry.get("from", name), place, chain)
+            spec = replace(spec, name=name, derived_from=None if spec.name == name else spec.name)
+
+        steps, sample_steps = _split_steps(entry.get("preprocess", []), f"{place} > preprocess")
+        if sample_steps and spec.recipe:
+            recipe = Recipe(name, parts={name: spec.recipe}, **sample_steps)
+            samples = min(spec.shape[0], recipe.subsample or spec.shape[0])
+            spec = replace(spec, recipe=recipe, shape=(samples, spec.shape[1]))
+        if "probe_map" in entry:
+            spec = replace(spec, probe_map=local_file(entry["probe_map"], self.base_dir, place))
+        return replace(
+            spec,
+            steps=spec.steps + steps,
+            custom=True,
+            description=entry.get("description", spec.description),
+            diseases=tuple(entry.get("diseases", spec.diseases)),
+        )
+
+    def _of_files(self, name: str, entry: dict[str, Any], place: str) -> DatasetSpec:
+        files = tuple(self._file(entry[key], place) for key in ("expression", "labels") if key in entry)
+        options = {key: entry[key] for key in READ_OPTIONS if key in entry}
+        recipe = Recipe(name, files=files, options=options)
+        return DatasetSpec(name, recipe, shape=_guess_shape(files[0]), origins=(str(files[0]),))
+
+    def _file(self, location: str, place: str) -> Source | Path:
+        url = urlsplit(location)
+        if url.scheme not in ("http", "https"):
+            return local_file(location, self.base_dir, place)
+        # Two URLs may end in the same file name.
+        return Source(f"{digest(location)[:8]}-{slug(PurePosixPath(url.path).name)}", location)
+
+    def _of_cohorts(self, name: str, codes: list[str]) -> DatasetSpec:
+        parts = {code: Recipe(f"tcga_{code}", "tcga", (self._cohort_file(code),)) for code in codes}
+        samples = sum(self.catalogue["cohort_samples"].get(code, USUAL_COHORT_SAMPLES) for code in parts)
+        diseases = self.catalogue["cohort_diseases"]
+        return DatasetSpec(
+            name,
+            Recipe(name, parts=parts, part_classes=("tumour",) if len(parts) > 1 else ("tumour", "normal")),
+            shape=(samples, USUAL_GENES),
+            n_classes=max(len(parts), 2),
+            description=f"TCGA {', '.join(parts)}",
+            origins=tuple(part.name for part in parts.values()),
+            diseases=tuple(diseases[code] for code in parts if code in diseases),
+        )
+
+    def _cohort_file(self, code: str) -> Source:
+        url = self.catalogue["cohort_url"].format(code=code)
+        name = url.rpartition("/")[2]
+        return catalogue_file(name) if name in self.catalogue["files"] else Source(name, url)
+
+
+def _joined(name: str, parts: list[DatasetSpec], place: str) -> DatasetSpec:
+    for part in parts:
+        if part.steps:
+            raise InputError(f"{place}: '{part.name}' has preprocess steps. Give them to the joined dataset.")
+        if part.recipe is None:
+            return DatasetSpec(name, None, unavailable=part.unavailable)
+    return DatasetSpec(
+        name,
+        Recipe(name, parts={part.name: part.recipe for part in parts if part.recipe}),
+        shape=(sum(part.shape[0] for part in parts), min(part.shape[1] for part in parts)),
+        n_classes=len(parts),
+        origins=tuple(origin for part in parts for origin in part.origins),
+        cite=tuple(dict.fromkeys(key for part in parts for key in part.cite)),
+    )
+
+
+def _guess_shape(file: Source | Path) -> tuple[int, int]:
+    if isinstance(file, Source):
+        values = USUAL_FILE_BYTES / 4
+    else:
+        # Small counts take about 3 bytes each as text, and about 1 when compressed.
+        values = file.stat().st_size / (1 if file.suffix.lower() in (".gz", ".h5ad") else 3)
+    genes = min(USUAL_GENES, math.ceil(values / 30))
+    return math.ceil(values / max(genes, 1)), genes
+
+
+def _split_steps(listed: list[Step], place: str) -> tuple[tuple[Step, ...], dict[str, Any]]:
+    """The steps that run inside the folds, and those that choose samples beforehand."""
+    steps: list[Step] = []
+    sample_steps = {}
+    for step in listed:
+        name, value = (step, None) if isinstance(step, str) else next(iter(step.items()), ("", None))
+        if name not in (*PLAIN_STEPS, *STEPS_WITH_VALUE):
+            raise unknown("step", name, [*PLAIN_STEPS, *STEPS_WITH_VALUE], place)
+        if name in STEPS_WITH_VALUE and value is None:
+            raise InputError(f"{place}: '{name}' needs a value, as in {{{name}: {STEPS_WITH_VALUE[name]}}}.")
+        if name in PLAIN_STEPS and value is not None:
+            raise InputError(f"{place}: '{name}' takes no value.")
+        if name in ("keep_classes", "subsample"):
+            sample_steps[name] = tuple(value) if isinstance(value, list) else value
+        else:
+            steps.append(step)
+    return tuple(steps), sample_steps

@@ -1,0 +1,65 @@
+"""Reading config files."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+
+from genesieve.data.readers.text import read_text
+from genesieve.errors import InputError, unknown
+from genesieve.files import WORKFLOW
+
+BUNDLED = {"example": "config.yaml", "papers": "papers.yaml", "leaderboard": "leaderboard.yaml"}
+
+
+def parse_yaml(text: str, place: object) -> dict[str, Any]:
+    """Parse as YAML 1.2, where `1e-5` is a number, `no` is text and a repeated key is an error."""
+    try:
+        content = YAML(typ="safe").load(text)
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        line = text.splitlines()[mark.line : mark.line + 1] if mark else []
+        hint = " Indent with spaces, not tabs." if line and "\t" in line[0] else ""
+        hint += " Put a path with backslashes in single quotes." if line and "\\" in line[0] else ""
+        where = f"{place}, line {mark.line + 1}" if mark else place
+        problem = getattr(error, "problem", error)
+        raise InputError(f"{where}: not valid YAML: {problem}.{hint}") from error
+    if not isinstance(content, dict):
+        raise InputError(f"{place}: a config is a mapping with keys such as 'studies:' and 'datasets:'.")
+    return content
+
+
+@cache
+def bundled(file_name: str) -> dict[str, Any]:
+    """One of the workflow's own YAML files. Shared between callers: do not change it."""
+    return parse_yaml((WORKFLOW / "config" / file_name).read_text(encoding="utf-8"), file_name)
+
+
+def read_config(name: str | Path) -> dict[str, Any]:
+    """The config in a file, or a bundled one by its name."""
+    if name in BUNDLED:
+        return dict(bundled(BUNDLED[str(name)]))
+    path = Path(name).expanduser()
+    if not path.is_file():
+        if path.suffix:
+            raise InputError(f"{path}: no such config file.")
+        raise unknown("config", name, BUNDLED)
+    return {"name": path.stem, "code_dir": str(path.resolve().parent), **parse_yaml(read_text(path), path)}
+
+
+def from_snakemake(config: Mapping[str, Any], files: Iterable[str | Path]) -> dict[str, Any]:
+    """Snakemake's config, with what it took from `files` read again as YAML 1.2.
+
+    The example is loaded only where the config names no study, since Snakemake would merge it in.
+    """
+    from snakemake.common.configfile import load_configfile
+
+    merged = dict(config)
+    for file in files:
+        as_snakemake_read_it = load_configfile(str(file))
+        for key, value in read_config(Path(file)).items():
+            if key not in merged or merged[key] == as_snakemake_read_it.get(key):
+                merged[key] = value
+    return merged if "studies" in merged or "datasets" in merged else {**read_config("example"), **merged}

@@ -1,0 +1,154 @@
+"""Study entries as specs: `extends`, the method catalogue, and each method's grid on each dataset."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from genesieve.config.datasets import DatasetScope, catalogue_file, local_file
+from genesieve.config.loading import BUNDLED, bundled, read_config
+from genesieve.config.schema import checked
+from genesieve.data.sources import Source
+from genesieve.errors import InputError, unknown
+from genesieve.specs import Experiment, MethodSpec, StudySpec
+
+MAX_GRID_POINTS = 50_000
+DISEASE_SCORES = "integrated.tsv"
+RESERVED_NAMES = ("work", "logs", "report.html", "config.yaml")
+STUDY_DEFAULTS = {"folds": 5, "runs": 50, "n_genes": 100, "annotation": "shipped"}
+
+Entry = dict[str, Any]
+
+
+def studies_of(config: Entry) -> dict[str, StudySpec]:
+    """The studies of a checked config, or those of them that its `only` names."""
+    for name in config.get("only", []):
+        if name not in config["studies"]:
+            raise unknown("study", name, config["studies"])
+    return {name: _study(name, config) for name in config.get("only") or config["studies"]}
+
+
+def _study(name: str, config: Entry) -> StudySpec:
+    place = f"config > studies > {name}"
+    if name.casefold() in RESERVED_NAMES:
+        raise InputError(f"{place}: the output folder uses the name '{name}' itself. Rename the study.")
+    entry, dataset_entries = _extended(name, config, ())
+    entry = STUDY_DEFAULTS | entry
+    for key in ("task", "datasets", "methods"):
+        if not entry.get(key):
+            raise InputError(f"{place}: '{key}' is missing or empty.")
+
+    base_dir = Path(config["base_dir"])
+    scope = DatasetScope(dataset_entries, base_dir)
+    datasets = {dataset: scope.spec(dataset, f"{place} > datasets") for dataset in entry["datasets"]}
+    downloads = entry["annotation"] == "download"
+    for dataset in datasets.values():
+        if isinstance(dataset.probe_map, Source) and not downloads:
+            datasets[dataset.name] = replace(dataset, probe_map=None)
+
+    methods, experiments = {}, {}
+    for method, method_entry in entry["methods"].items():
+        method_place = f"{place} > methods > {method}"
+        methods[method], settings = _method(method, method_entry, method_place)
+        for named in (*method_entry.get("datasets", ()), *method_entry.get("per_dataset", ())):
+            if named not in scope.names:
+                raise unknown("dataset", named, scope.names, method_place)
+        for dataset in datasets.values():
+            if dataset.name not in method_entry.get("datasets", datasets):
+                continue
+            final = _overridden(settings, method_entry.get("per_dataset", {}).get(dataset.name, {}))
+            classifier = method_entry.get("classifier", entry.get("classifier"))
+            experiments[dataset.name, method] = experiment = Experiment(
+                entry["task"],
+                {"class": final["class"], "params": final["params"]},
+                final["grid"],
+                dataset.steps,
+                classifier if entry["task"] == "classification" else None,
+                entry["folds"],
+                config["seed"],
+                entry["runs"],
+                entry["n_genes"],
+            )
+            _check_grid(experiment, method_place)
+
+    own_files = {
+        key: local_file(entry[key], base_dir, place) for key in ("gene_sets", "disease_pool") if key in entry
+    }
+    return StudySpec(
+        name,
+        entry["task"],
+        datasets,
+        methods,
+        experiments,
+        title=entry.get("title", ""),
+        paper=entry.get("paper"),
+        folds=entry["folds"],
+        runs=entry["runs"],
+        seed=config["seed"],
+        gene_sets=own_files.get("gene_sets"),
+        disease_pool=own_files.get("disease_pool"),
+        disease_scores=catalogue_file(DISEASE_SCORES) if downloads else None,
+    )
+
+
+def _extended(name: str, config: Entry, chain: tuple[str, ...]) -> tuple[Entry, Entry]:
+    """A study's entry laid over the one that it extends, and the dataset entries that both need."""
+    entry, datasets = config["studies"][name], config["datasets"]
+    if "extends" not in entry:
+        return entry, datasets
+    place = f"config > studies > {name} > extends"
+    known = [f"{file}/{study}" for file in BUNDLED for study in read_config(file)["studies"]]
+    known += [study for study in config["studies"] if study not in (*chain, name)]
+    if entry["extends"] not in known:
+        raise unknown("study", entry["extends"], known, place)
+    file, _, parent = entry["extends"].rpartition("/")
+    if file:
+        inherited, inherited_datasets = _extended(parent, checked(read_config(file)), ())
+    else:
+        inherited, inherited_datasets = _extended(parent, config, (*chain, name))
+    methods = inherited.get("methods", {}) | entry.get("methods", {})
+    return inherited | entry | {"methods": methods}, inherited_datasets | datasets
+
+
+def _method(name: str, entry: Entry, place: str) -> tuple[MethodSpec, Entry]:
+    """A method's spec, and its `class`, `params` and `grid`."""
+    catalogue = bundled("methods.yaml")
+    if "class" in entry and "base" in entry:
+        raise InputError(f"{place}: give 'class' or 'base', not both.")
+    base = None if "class" in entry else entry.get("base", name)
+    if base is not None and base not in catalogue:
+        raise InputError(f"{unknown('method', base, catalogue, place)} A new method needs 'class:'.")
+    listed = catalogue[base] if base else entry
+    if twice := sorted(set(entry.get("params", ())) & set(entry.get("grid", ()))):
+        raise InputError(f"{place}: '{twice[0]}' is in both params and grid. Keep one.")
+    spec = MethodSpec(
+        name,
+        base,
+        description=entry.get("description", listed.get("description", listed["class"])),
+        cite=tuple(listed.get("cite", ())),
+        baseline=listed.get("baseline", False),
+        variant=entry.get("variant", False),
+        cost=listed.get("cost", {}) | entry.get("cost", {}),
+    )
+    return spec, _overridden({"params": {}, "grid": {}} | listed, entry)
+
+
+def _overridden(settings: Entry, change: Entry) -> Entry:
+    """Parameters are merged. A grid is replaced whole, or loses the axes that became parameters."""
+    fixed = change.get("params", {})
+    grid = change.get("grid", {name: axis for name, axis in settings["grid"].items() if name not in fixed})
+    if "grid" not in change and grid != settings["grid"] and all(len(axis) == 1 for axis in grid.values()):
+        grid = {}  # `relative: [true]` belongs to the axes that are gone
+    params = {name: value for name, value in (settings["params"] | fixed).items() if name not in grid}
+    return {"class": settings["class"], "params": params, "grid": grid}
+
+
+def _check_grid(experiment: Experiment, place: str) -> None:
+    if experiment.n_points > MAX_GRID_POINTS:
+        raise InputError(
+            f"{place}: the grid has {experiment.n_points:,} points, and the limit is {MAX_GRID_POINTS:,}. "
+            "Use fewer values."
+        )
+    for name, values in experiment.grid.items():
+        if len({json.dumps(value, sort_keys=True) for value in values}) < len(values):
+            raise InputError(f"{place}: '{name}' repeats a value in {values}. Write decimals with a point.")

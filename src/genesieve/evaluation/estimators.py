@@ -1,0 +1,148 @@
+"""The conventions by which any scikit-learn estimator becomes a method."""
+
+import inspect
+import pkgutil
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import ClassifierMixin, clone, is_classifier
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+
+from genesieve.data.dataset import Matrix, dense
+from genesieve.errors import InputError, unknown
+from genesieve.specs import N_CLASSES, RUNS, Point
+
+# What a grid point may raise without stopping the rest. NumPy's LinAlgError is a ValueError.
+NUMERICAL_ERRORS = (ArithmeticError, ValueError)
+
+
+class NotApplicable(Exception):
+    """The method cannot take this dataset, or this task. The message is shown in its cells."""
+
+
+def realise(value: Any, n_classes: int, restarts: int, seed: int) -> Any:
+    """A config value with its placeholders filled in and every `class` mapping made an object."""
+    if isinstance(value, list):
+        return [realise(item, n_classes, restarts, seed) for item in value]
+    if not isinstance(value, dict):
+        return {N_CLASSES: n_classes, RUNS: restarts}.get(value, value) if isinstance(value, str) else value
+    if "class" not in value:
+        return {key: realise(item, n_classes, restarts, seed) for key, item in value.items()}
+    made = _import(value["class"])
+    if not inspect.isclass(made):
+        return made  # a function, such as SelectKBest's score_func
+    params = {key: item for key, item in value.items() if key not in ("class", "params")} | value.get(
+        "params", {}
+    )
+    accepted = inspect.signature(made).parameters
+    for name in params:
+        if name not in accepted and not any(item.kind is item.VAR_KEYWORD for item in accepted.values()):
+            raise unknown("parameter", name, accepted, made.__name__)
+    defaults = {"random_state": seed} if "random_state" in accepted else {}
+    try:
+        return made(**defaults | realise(params, n_classes, restarts, seed))
+    except TypeError as error:
+        raise InputError(f"{value['class']}: {error}. Give it under 'params'.") from error
+
+
+def _import(name: str) -> Any:
+    module_name, _, attribute = name.rpartition(".")
+    try:
+        module = pkgutil.resolve_name(module_name)
+    except (ImportError, SyntaxError, AttributeError, ValueError) as error:
+        raise InputError(f"Cannot import '{name}': {error}") from error
+    if not hasattr(module, attribute):
+        raise unknown("class", attribute, [item for item in dir(module) if item[0].isupper()], module_name)
+    return getattr(module, attribute)
+
+
+def suited_input(estimator: Any, X: Matrix, y: np.ndarray | None) -> Matrix:
+    """X in a form that the estimator takes. Raises `NotApplicable` where there is none."""
+    labels = list(inspect.signature(estimator.fit).parameters.values())[1:2]
+    if y is None and any(
+        item.default is item.empty and item.kind is item.POSITIONAL_OR_KEYWORD for item in labels
+    ):
+        raise NotApplicable("it needs labels, which clustering never gives a method")
+    if y is None and not hasattr(estimator, "transform"):
+        raise NotApplicable("it has no transform, so there are no columns to cluster")
+    accepts = get_tags(estimator).input_tags
+    if accepts.positive_only and (lowest := X.min()) < 0:
+        raise NotApplicable(
+            f"it needs non-negative values, and the minimum is {lowest:g}; "
+            "add minmax or {floor: 0} to the dataset's preprocess steps"
+        )
+    return X if accepts.sparse else dense(X)
+
+
+def fit_points(estimator: Any, X: Matrix, y: np.ndarray | None, points: Sequence[Point]) -> Iterator[Any]:
+    """For each point, the fitted estimator, or the numerical error that it ended in."""
+    done = 0
+    while done < len(points):
+        if hasattr(estimator, "fit_grid"):
+            try:
+                for fitted in estimator.fit_grid(X, y, points[done:]):
+                    done += 1
+                    yield fitted
+                return
+            except NUMERICAL_ERRORS:
+                pass  # a fit of its own shows whether the next point is the one at fault
+        try:
+            yield fit_point(estimator, X, y, points[done])
+        except NUMERICAL_ERRORS as error:
+            yield error
+        done += 1
+
+
+def fit_point(estimator: Any, X: Matrix, y: np.ndarray | None, point: Point) -> Any:
+    fitted = clone(estimator).set_params(**point)
+    try:
+        fitted.fit(X, y)
+    except ValueError as error:
+        if y is None and "requires y" in str(error):
+            raise NotApplicable("it needs labels, which clustering never gives a method") from error
+        raise
+    return fitted
+
+
+def classifies_itself(estimator: Any) -> bool:
+    """False for a selector such as RFE, which only borrows `predict` from the model that it wraps."""
+    return isinstance(estimator, ClassifierMixin) or (
+        is_classifier(estimator) and not hasattr(estimator, "transform")
+    )
+
+
+def selection(fitted: Any) -> np.ndarray | None:
+    """The indices of the genes that a selector keeps; None for any other method."""
+    return np.flatnonzero(fitted.get_support()) if hasattr(fitted, "get_support") else None
+
+
+def ranked_genes(fitted: Any, n_genes: int, n_listed: int) -> tuple[np.ndarray, np.ndarray]:
+    """A selector's genes, or another method's `n_listed` best, from best to worst; and their scores."""
+    scores, genes = _gene_scores(fitted, n_genes), selection(fitted)
+    if scores is None:
+        if genes is None:
+            return np.empty(0, dtype=int), np.empty(0)
+        scores = np.ones(n_genes)
+    candidates = np.flatnonzero(scores > 0) if genes is None else genes
+    ranked = candidates[np.argsort(-scores[candidates], kind="stable")][: n_listed if genes is None else None]
+    return ranked, scores[ranked]
+
+
+def _gene_scores(fitted: Any, n_genes: int) -> np.ndarray | None:
+    if isinstance(fitted, Pipeline):
+        fitted = fitted[-1]
+    for name in ("scores_", "feature_importances_", "coef_", "components_"):
+        values = getattr(fitted, name, None)
+        if (isinstance(values, np.ndarray) or sparse.issparse(values)) and np.shape(values)[-1:] == (
+            n_genes,
+        ):
+            values = dense(values).astype(float)
+            return (
+                values
+                if name == "scores_" and values.ndim == 1
+                else np.abs(np.atleast_2d(values)).sum(axis=0)
+            )
+    return None

@@ -1,0 +1,72 @@
+"""What every job does around its work, and how its failure reaches the user."""
+
+import os
+import resource
+import sys
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from genesieve.errors import InputError
+
+FAILED = "FAILED: "
+FAILURES_SHOWN = 4
+
+
+def use_code_dir(folder: str | Path) -> None:
+    """Make the modules beside a config importable, behind the installed ones."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
+@contextmanager
+def job(snakemake: Any) -> Iterator[None]:
+    """Send a script's output to its log, which ends with the job's cost or the cause of its failure."""
+    if code_dir := snakemake.params.get("code_dir"):
+        use_code_dir(code_dir)
+    # Numba reads these when it is imported. Its default cache would be inside the installation.
+    os.environ["NUMBA_NUM_THREADS"] = str(snakemake.threads)
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("genesieve")))
+    start_up = time.process_time()
+    with Path(snakemake.log[0]).open("w", encoding="utf-8") as log:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(log.fileno(), stream.fileno())
+    try:
+        yield
+    except Exception as error:
+        expected = isinstance(error, InputError)
+        if not expected:
+            traceback.print_exc()
+        cause = str(error) if expected else f"{type(error).__name__}: {error}"
+        print(FAILED + " ".join(cause.split()), flush=True)
+        sys.exit(1)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
+    print(
+        f"done: start-up {start_up:.2f} s, work {time.process_time() - start_up:.2f} s, peak {megabytes:.0f} MB"
+    )
+
+
+def failure_summary(logs: Path, since: float) -> str:
+    """The cause and the log of each job that failed after `since`, one log per cause."""
+    causes: dict[str, list[Path]] = {}
+    for log in sorted(logs.rglob("*.log")):
+        if log.stat().st_mtime >= since:
+            last = log.read_text(encoding="utf-8", errors="replace").rstrip().rpartition("\n")[2]
+            if FAILED in last:
+                causes.setdefault(last.partition(FAILED)[2], []).append(log)
+            elif not last.startswith("done:"):
+                causes.setdefault("The job was stopped, or ran out of memory or time.", []).append(log)
+    lines = [
+        f"Failed ({len(found)} job{'s' * (len(found) > 1)}): {cause}\n  Log: {found[0].resolve()}"
+        for cause, found in list(causes.items())[:FAILURES_SHOWN]
+    ]
+    if len(causes) > FAILURES_SHOWN:
+        lines.append(f"The logs under {logs.resolve()} give {len(causes) - FAILURES_SHOWN} more causes.")
+    return "\n".join(lines)

@@ -1,0 +1,56 @@
+"""What a study's report is made of, before it is written in any format. All text is plain and unescaped."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Verdict = Literal["holds", "does not hold", "not run"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    value: float | None = None
+    """The number that the cell sorts by, and holds in a spreadsheet if its text is only that number."""
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """The stem of its files, such as `table9`, and its sheet's name."""
+    title: str
+    header: list[str]
+    rows: list[list[str | Cell]]
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    """The stem of its files, such as `figure1`."""
+    title: str
+    caption: str
+    figure: "Figure"
+
+
+@dataclass(frozen=True)
+class Claim:
+    claim: str
+    protocol: str
+    """`in_sample` or `held_out`; empty for a claim that is not about accuracy."""
+    verdict: Verdict
+    evidence: str
+    stand_in: bool = False
+    """Checked on other data than the paper's, so it settles nothing about the paper."""
+
+
+@dataclass
+class Findings:
+    tables: list[Table] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    choices: list[str] = field(default_factory=list)
+    """What was decided where the paper is silent or wrong, one sentence or two each."""
