@@ -4,17 +4,21 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 from scipy.sparse import csgraph
+from scipy.sparse.linalg import aslinearoperator, eigsh
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from genesieve.methods.graphs import canonical, nearest, neighbour_graph
 
+DENSE_UP_TO = 1000
+"""The most samples for which a full eigensolver, cubic in their number, is used."""
+
 
 class GraphOnly(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    """Embeds the samples by the lowest eigenvectors of the neighbour graph's Laplacian. It scores no genes."""
+    """Embeds the samples by the lowest eigenvectors of the neighbour graph's Laplacian."""
 
     def __init__(self, n_components: int = 3, n_neighbors: int = 5) -> None:
         self.n_components = n_components
@@ -31,9 +35,7 @@ class GraphOnly(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         largest = np.argsort(-sizes, kind="stable")[:k]
         vectors = (parts[:, None] == largest) / np.sqrt(sizes[largest])
         if len(sizes) < k:
-            rest = linalg.eigh(csgraph.laplacian(graph).toarray(), subset_by_index=(len(sizes), k - 1))[1]
-            rest *= np.sign(rest[np.abs(rest).argmax(axis=0), np.arange(rest.shape[1])])
-            vectors = np.hstack([vectors, rest])
+            vectors = np.hstack([vectors, _next_eigenvectors(graph, vectors, k - len(sizes))])
         self.embedding_ = vectors.astype(X.dtype)
         self.embeddings_ = self.embedding_[None]
         self._n_features_out = k
@@ -55,3 +57,17 @@ class GraphOnly(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         tags.input_tags.sparse = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def _next_eigenvectors(graph: sparse.csr_array, null: np.ndarray, count: int) -> np.ndarray:
+    """The Laplacian's lowest eigenvectors beyond its null space, each with its largest entry positive."""
+    laplacian = csgraph.laplacian(graph).tocsr()
+    n_samples, known = null.shape
+    if n_samples <= DENSE_UP_TO:
+        vectors = linalg.eigh(laplacian.toarray(), subset_by_index=(known, known + count - 1))[1]
+    else:
+        # Lanczos can miss copies of a repeated eigenvalue, so move the null space to the top.
+        lift = aslinearoperator(2 * laplacian.max() * null) @ aslinearoperator(null.T)
+        start = np.random.default_rng(0).normal(size=n_samples)
+        vectors = eigsh(aslinearoperator(laplacian) + lift, count, which="SA", v0=start, tol=1e-10)[1]
+    return vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(count)])

@@ -37,7 +37,7 @@ def embed(
         embedding[rows], free[rows] = v, v > 0
         residuals = lengths[rows] + ((v @ gram - 2 * targets) * v).sum(axis=1)
         distances[rows] = np.sqrt(np.maximum(residuals, 0) + smoothing)
-        rows = rows[before - distances[rows] > 1e-9 * before]
+        rows = rows[np.abs(before - distances[rows]) > 1e-9 * before]
         if not len(rows):
             break
     return embedding

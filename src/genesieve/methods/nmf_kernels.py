@@ -8,16 +8,20 @@ product with X serves them all.
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.core import cgutils, codegen, config
+from numba.extending import intrinsic as _intrinsic
 
 compiled = njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
+# An intrinsic is called without its first argument, which type checkers cannot follow.
+intrinsic: Any = _intrinsic
 
 # A tile of the result, TILE_ROWS × TILE_VECTORS vectors, must fit in the processor's registers.
-_FEATURES = binding.get_host_cpu_features()
-VECTOR_BYTES, TILE_VECTORS = (64, 4) if _FEATURES.get("avx512f") else (32, 2)
+# These are the features that Numba keys its cache by.
+_CHOSEN = vars(config)["CPU_FEATURES"]
+_FEATURES = codegen.get_host_cpu_features() if _CHOSEN is None else _CHOSEN
+VECTOR_BYTES, TILE_VECTORS = (64, 4) if "+avx512f" in _FEATURES else (32, 2)
 TILE_ROWS = 6
 
 
@@ -195,9 +199,9 @@ def _improve(
     if not sweeps:
         for a in range(k):
             for i in range(rows):
-                value = factor[a, i] * target[a, i] / work[a, i] if work[a, i] > 0 else zero
+                value = factor[a, i] * target[a, i] / work[a, i] if work[a, i] != 0 else zero
                 # The floor keeps a decaying entry clear of subnormal numbers, which are slow.
-                factor[a, i] = max(value, floor) if value > 0 else zero
+                factor[a, i] = floor if 0 < value < floor else value
 
 
 @compiled

@@ -8,21 +8,19 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
-from genesieve.methods.graphs import BLOCK_ENTRIES, Matrix, dense, squared_lengths
+from genesieve.methods.graphs import BLOCK_ENTRIES, dense, squared_lengths
 from genesieve.methods.nmf_kernels import add_product, new_stack, update_genes, update_samples
+from genesieve.methods.nmf_layout import Blocks, csr_parts, padded, stacked, unstacked
 
-SWEEPS = {"mu": 0, "hals": 3}
+SWEEPS = {"mu": 0, "hals": 8}
 """Sweeps of coordinate descent for each product with X, by solver."""
 NO_UPDATE = -1
-SPARSE_BLOCK = 1024
-SPARSE_BELOW = 0.3
-"""A gene expressed in less than this share of the samples is faster in a sparse product."""
 BATCH_COLUMNS = 160
 """Runs × k of one batch: enough to keep the products busy, and a bound on memory."""
 
@@ -37,44 +35,6 @@ class Solution(NamedTuple):
     U: np.ndarray
     V: np.ndarray
     objective: np.ndarray
-
-
-class Blocks:
-    """X cut into blocks of genes that stay in cache for both products of an iteration.
-
-    Rarely expressed genes go into sparse blocks and the rest into dense ones, however X is stored. Genes
-    that are zero throughout are left out, since the first update zeroes their loadings.
-    """
-
-    def __init__(self, X: Matrix) -> None:
-        self.X = X
-        self.lengths = squared_lengths(X)
-        n_samples = X.shape[0]
-        totals = X.sum(axis=0, dtype=np.float64) if isinstance(X, np.ndarray) else np.ones(n_samples) @ X
-        self.gene_means = totals / n_samples
-        self.mean = float(self.gene_means.mean())
-        counts = np.asarray((X != 0).sum(axis=0)).ravel()
-        common = np.flatnonzero(counts >= min(SPARSE_BELOW * n_samples, counts.max()))
-        # Rows of like length keep the processor's branch prediction right.
-        rare = np.argsort(-counts, kind="stable")[len(common) : np.count_nonzero(counts)]
-        size = int(np.clip(2**14 // X.dtype.itemsize // n_samples * 32, 96, 256))
-        columns = X if isinstance(X, np.ndarray) else X.tocsc()
-        self.genes: list[np.ndarray] = []
-        self.operands: list[tuple[Any, Any, int]] = []
-        for start in range(0, len(common), size):
-            self.genes.append(genes := common[start : start + size])
-            by_gene = np.ascontiguousarray(dense(columns[:, genes]).T)
-            self.operands.append((by_gene, by_gene.T, len(genes)))
-        for start in range(0, len(rare), SPARSE_BLOCK):
-            self.genes.append(genes := rare[start : start + SPARSE_BLOCK])
-            block = sparse.csr_array(columns[:, genes])
-            self.operands.append((csr_parts(block.T), csr_parts(block), len(genes)))
-        self.order = np.concatenate(self.genes)
-
-
-def csr_parts(matrix: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    rows = sparse.csr_array(matrix)
-    return rows.data, rows.indices.astype(np.int32), rows.indptr.astype(np.intp)
 
 
 @dataclass(frozen=True)
@@ -104,28 +64,10 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
-def padded(factors: np.ndarray) -> np.ndarray:
-    """A copy of runs × k × rows factors whose last axis is padded like a stack's."""
-    runs, k, rows = factors.shape
-    copy = new_stack(runs * k, rows, factors.dtype).reshape(runs, k, -1)
-    copy[..., :rows] = factors
-    return copy
-
-
-def stacked(factors: np.ndarray, dtype: Any) -> np.ndarray:
-    """The stack of runs × k × rows factors."""
-    runs, k, rows = factors.shape
-    stack = new_stack(rows, runs * k, dtype)
-    stack[:, : runs * k] = factors.reshape(-1, rows).T
-    return stack
-
-
-def unstacked(stack: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    return np.ascontiguousarray(stack[:, : shape[0] * shape[1]].T, dtype=np.float64).reshape(shape)
-
-
 class _Batch:
     """The runs still in progress. U has the type of X; what is only k × samples is float64."""
+
+    pull: np.ndarray
 
     def __init__(self, problem: Problem, starts: list[Start], pool: ThreadPoolExecutor, threads: int) -> None:
         self.problem, self.blocks, self.pool = problem, problem.blocks, pool
@@ -157,11 +99,13 @@ class _Batch:
             projections, grams = self._update_genes(self.sweeps)
             self._update_samples(projections, grams)
             before, self.objective = self.objective, self._evaluate(self._residuals(projections, grams))
+            if not np.isfinite(self.objective).all():
+                raise ValueError(f"The fit overflowed {self.dtype}. Lower alpha, or scale the start down.")
             for run, value in zip(active, self.objective.tolist(), strict=True):
                 traces[run].append(value)
             done = (before - self.objective <= self.problem.tol * before) & (self.problem.tol > 0)
             done |= iteration == self.problem.max_iter
-            for i in np.flatnonzero(done):
+            for i in np.flatnonzero(done).tolist():
                 solutions[active[i]] = Solution(
                     self._loadings(i), self.V[i].copy(), np.array(traces[active[i]])
                 )
@@ -251,7 +195,7 @@ class _Batch:
         if self.problem.affinity is None:
             return losses.sum(axis=1)
         stack = stacked(self.V, np.float64)
-        pull = new_stack(*stack.shape, np.float64)
+        pull = new_stack(len(stack), stack.shape[1], np.float64)
         add_product(pull, self.edges, stack)
         self.pull = unstacked(pull, self.V.shape)
         roughness = np.einsum("rkn,rkn->r", self.degrees * self.V - self.pull, self.V)
