@@ -30,7 +30,7 @@ def write_comparison(files: dict[str, str], task: str | None, methods: list[str]
     dataset = read_dataset(**files)
     if dataset.classes is None:
         raise InputError(
-            "compare needs each sample's class. Give --labels, or --label-column for h5ad and GEO files."
+            "compare needs each sample's class. Give --labels, or --label-column for h5ad and GEO."
         )
     name = (
         Path(files["expression"])

@@ -48,9 +48,8 @@ def job(snakemake: Any) -> Iterator[None]:
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         1e6 if sys.platform == "darwin" else 1e3
     )
-    print(
-        f"done: start-up {start_up:.2f} s, work {time.process_time() - start_up:.2f} s, peak {megabytes:.0f} MB"
-    )
+    work = time.process_time() - start_up
+    print(f"done: start-up {start_up:.2f} s, work {work:.2f} s, peak {megabytes:.0f} MB")
 
 
 def failure_summary(logs: Path, since: float) -> str:

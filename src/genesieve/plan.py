@@ -166,8 +166,8 @@ class Plan:
         for name, found in code.items():
             if found is None:
                 raise InputError(
-                    f"Method '{workload.method.name}': cannot find the module of '{name}'. Write module.Class, "
-                    f"where the module is installed or is a .py file in {self.code_dir}."
+                    f"Method '{workload.method.name}': cannot find the module of '{name}'. "
+                    f"Write module.Class, where the module is installed or is a .py file in {self.code_dir}."
                 )
         fits_key = digest(dataset.name, settings | {"runs": None}, code, stage_hash("fit.py"))
         result_key = digest(fits_key, experiment.runs, stage_hash("refit.py"))

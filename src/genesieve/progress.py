@@ -8,9 +8,10 @@ from tqdm import tqdm
 
 STEPS_DONE = re.compile(r"(\d+) of (\d+) steps")
 ROUTINE = re.compile(
-    r"\s*$|\[\w{3} \w{3} .*\]$|Assuming unrestricted|Using (shell|workflow|profile|default)|Building DAG|Provided "
-    r"|Rules claiming|Select jobs|Execute \d+ jobs|Finished jobid|Complete log|Elapsed time|Job stats:|job +count$"
-    r"|-+ +-+$|\w+ +\d+$|Conda environments: ignored|Job \d+ has been submitted|Submitted job|host: "
+    r"\s*$|\[\w{3} \w{3} .*\]$|Assuming unrestricted|Using (shell|workflow|profile|default)|Building DAG"
+    r"|Provided |Rules claiming|Select jobs|Execute \d+ jobs|Finished jobid|Complete log|Elapsed time"
+    r"|Job stats:|job +count$|-+ +-+$|\w+ +\d+$|Conda environments: ignored|host: "
+    r"|Job \d+ has been submitted|Submitted job"
 )
 LINES_WITHOUT_TERMINAL = 20
 

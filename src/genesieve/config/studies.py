@@ -15,7 +15,7 @@ from genesieve.specs import Experiment, MethodSpec, StudySpec
 MAX_GRID_POINTS = 50_000
 DISEASE_SCORES = "integrated.tsv"
 RESERVED_NAMES = ("work", "logs", "report.html", "config.yaml")
-STUDY_DEFAULTS = {"folds": 5, "runs": 50, "n_genes": 100, "annotation": "shipped"}
+STUDY_DEFAULTS: dict[str, Any] = {"folds": 5, "runs": 50, "n_genes": 100, "annotation": "shipped"}
 
 Entry = dict[str, Any]
 

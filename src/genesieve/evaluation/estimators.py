@@ -135,10 +135,8 @@ def _gene_scores(fitted: Any, n_genes: int) -> np.ndarray | None:
     if isinstance(fitted, Pipeline):
         fitted = fitted[-1]
     for name in ("scores_", "feature_importances_", "coef_", "components_"):
-        values = getattr(fitted, name, None)
-        if (isinstance(values, np.ndarray) or sparse.issparse(values)) and np.shape(values)[-1:] == (
-            n_genes,
-        ):
+        values: Any = getattr(fitted, name, None)
+        if (isinstance(values, np.ndarray) or sparse.issparse(values)) and values.shape[-1:] == (n_genes,):
             values = dense(values).astype(float)
             return (
                 values

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any
 
 import numpy as np
 
@@ -21,8 +20,8 @@ class Score:
     """Over runs, for in-sample clustering, whose `low` and `high` lie one sd from the mean."""
 
 
-def _empty() -> Any:
-    return field(default_factory=lambda: np.empty(0, dtype=int))
+def _empty() -> np.ndarray:
+    return np.empty(0, dtype=int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,27 +42,27 @@ class Result:
     selects: bool = False
     """Whether `genes` is the method's own selection, and not just the top of its scores."""
 
-    grid_accuracy: np.ndarray = _empty()
+    grid_accuracy: np.ndarray = field(default_factory=_empty)
     """Pooled out-of-fold accuracy per point; NaN where it failed."""
-    genes: np.ndarray = _empty()
+    genes: np.ndarray = field(default_factory=_empty)
     """Indices into the dataset's genes, best first, from the fit on all samples."""
-    gene_scores: np.ndarray = _empty()
+    gene_scores: np.ndarray = field(default_factory=_empty)
     fold_genes: list[list[int]] = field(default_factory=list)
     """The same list from each fold, at the best point."""
-    predicted: np.ndarray = _empty()
+    predicted: np.ndarray = field(default_factory=_empty)
     """Each sample's out-of-fold class at the best point, as an index into the sorted class names."""
-    in_sample_predicted: np.ndarray = _empty()
+    in_sample_predicted: np.ndarray = field(default_factory=_empty)
     """Each sample's class under `in_sample`: in clustering, that of its cluster in the first run."""
-    clusters: np.ndarray = _empty()
+    clusters: np.ndarray = field(default_factory=_empty)
     """Clustering only: each sample's cluster in the first run."""
-    in_sample_right: np.ndarray = _empty()
-    held_out_right: np.ndarray = _empty()
+    in_sample_right: np.ndarray = field(default_factory=_empty)
+    held_out_right: np.ndarray = field(default_factory=_empty)
     """Per sample, the share of runs or resamples that got it right. The mean is the protocol's accuracy."""
-    embedding: np.ndarray = _empty()
+    embedding: np.ndarray = field(default_factory=_empty)
     """Samples × 2: the first two principal components of the method's columns."""
-    objective: np.ndarray = _empty()
+    objective: np.ndarray = field(default_factory=_empty)
     """The refit's `objective_`, if it has one."""
-    coef: np.ndarray = _empty()
+    coef: np.ndarray = field(default_factory=_empty)
     """The refit's `coef_`, if it has one, over the genes that preprocessing kept."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -83,4 +82,4 @@ class Result:
             protocol: {metric: Score(**score) for metric, score in by_metric.items()}
             for protocol, by_metric in meta["scores"].items()
         }
-        return cls(**meta, **arrays)
+        return cls(**meta | arrays)

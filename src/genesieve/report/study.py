@@ -59,6 +59,6 @@ class Study:
         if dataset not in self._symbols:
             probe_map = self.spec.datasets[dataset].probe_map
             self._symbols[dataset] = gene_symbols(
-                self.datasets[dataset], probe_map and self.inputs.annotation.get(probe_map)
+                self.datasets[dataset], self.inputs.annotation.get(probe_map) if probe_map else None
             )
         return self._symbols[dataset]
