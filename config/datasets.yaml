@@ -115,6 +115,7 @@ datasets:
     shape: [38, 5000]
     classes: {ALL-B: 19, ALL-T: 8, AML: 11}
     diseases: ["DOID:2531"]
+    probe_map: GPL80.rda
     cite: [golub1999, brunet2004]
   colon:
     recipe: colon

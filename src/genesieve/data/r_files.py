@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from rdata.parser import RObject, parse_file
 
+from genesieve.errors import InputError
+
 
 def read_r(path: Path) -> dict[str, Any]:
     """The file's variables by name, each to be opened by the functions below."""
@@ -56,3 +58,12 @@ def dimnames(matrix: RObject, axis: int) -> list[str]:
 def stacked(columns: list[RObject]) -> np.ndarray:
     """A frame's numeric columns as a rows × columns matrix."""
     return np.column_stack([numbers(column) for column in columns])
+
+
+def read_text_columns(path: Path) -> list[list[str]]:
+    """The text columns of a file that holds one frame, each under its name."""
+    try:
+        (frame,) = read_r(path).values()
+        return [[name, *texts(column)] for name, column in fields(frame).items()]
+    except Exception as error:
+        raise InputError(f"{path}: is not an R file of one frame of text. Save the table as CSV.") from error
