@@ -112,6 +112,7 @@ datasets:
     recipe: all_aml
     files: []
     description: Acute leukemias in three subtypes, HU6800 microarray
+    shares_samples_with: [leukemia]  # it is the training set of the same study
     shape: [38, 5000]
     classes: {ALL-B: 19, ALL-T: 8, AML: 11}
     diseases: ["DOID:2531"]

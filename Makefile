@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+RUN = $(BIN)/genesieve run $(if $(MIRROR),--mirror "$(MIRROR)") $(if $(OFFLINE),--offline)
+
+.PHONY: example papers leaderboard test test-browser test-install test-slurm lint benchmark
+
+example: .venv/.has-run
+	@$(BIN)/genesieve run example
+
+papers leaderboard: .venv/.has-run
+	@$(RUN) $@
+
+test: .venv/.has-test
+	$(BIN)/pytest -n auto
+
+test-browser: .venv/.has-test .venv/.has-browser
+	$(BIN)/pytest -m browser
+
+test-install: .venv/.has-test
+	$(BIN)/pytest -m install
+
+test-slurm: .venv/.has-test
+	tools/slurm-test.sh
+
+lint: .venv/.has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/snakemake --lint
+
+benchmark: .venv/.has-test
+	$(BIN)/python -m benchmarks $(if $(MIRROR),--mirror "$(MIRROR)") $(ONLY)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+# .has-test is the package with its `test` extra, and so on; .has-run is the package alone.
+.PRECIOUS: .venv/.has-%
+.venv/.has-%: pyproject.toml requirements.txt | $(BIN)/python
+	@echo "Installing the pinned dependencies into .venv ..."
+	@$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".$(if $(filter run,$*),,[$*])"
+	@$(BIN)/python -m compileall -q src
+	@touch $@
