@@ -26,8 +26,8 @@ PEER_RESTARTS = 3
 RCPPML = """
 suppressMessages(library(Matrix)); RcppML::setRcppMLthreads(1)
 a <- commandArgs(TRUE); n <- as.integer(a[-1]); file <- file(a[1], "rb")
-A <- sparseMatrix(i = readBin(file, "integer", n[3]), p = readBin(file, "integer", n[1] + 1),
-                  x = readBin(file, "double", n[3]), dims = n[2:1], index1 = FALSE)
+i <- readBin(file, "integer", n[3]); p <- readBin(file, "integer", n[1] + 1)
+A <- sparseMatrix(i = i, p = p, x = readBin(file, "double", n[3]), dims = n[2:1], index1 = FALSE)
 if (!n[4]) A <- as.matrix(A)
 for (seed in 1:n[6]) {
   time <- system.time(fit <- RcppML::nmf(A, n[5], seed = seed, verbose = FALSE))[["elapsed"]]
