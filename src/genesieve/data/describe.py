@@ -25,7 +25,7 @@ def describe(dataset: Dataset) -> str:
         "Genes": f"{len(dataset.genes):,} ({listed(dataset.genes, 3)})",
         "Classes": _classes(dataset.classes),
         "Groups": _groups(dataset.groups),
-        "Values": f"{low:,.10g} to {high:,.10g}{form}",
+        "Values": f"{_number(low)} to {_number(high)}{form}",
         "Preprocess": f"{format_steps(steps)}\n{reason}",
     }
     lines = []
@@ -59,35 +59,22 @@ def _for_scale(matrix: Matrix) -> tuple[list[Step], str]:
     values = values[~np.isnan(values)]
     if low < 0 and _is_standardised(matrix):
         return [], "The values are already standardised, so they are used as they are"
-    if low >= 0 and high > 2 and (values == values.round()).all() and _has_counts_near_zero(values):
-        return [
-            "cpm",
-            "log2",
-        ], "The values look like raw counts, so they are scaled to counts per million and logged"
-    # Logs and scores are nearly symmetric, whereas unlogged values have a long upper tail.
-    if high <= LARGEST_LOG or (
-        high <= -2 * low and np.median(values) <= 0.02 * values.std() and _is_symmetric(values)
-    ):
-        scale = "look logged or scaled already" if high <= LARGEST_LOG else "lie evenly around zero"
-        return [], f"The values, from {low:.3g} to {high:.3g}, {scale}, so they are used as they are"
+    # Estimated counts, as from RSEM or Salmon, are whole for many genes. Rounded array intensities are
+    # whole too, but they start at a background level.
+    whole = np.count_nonzero((values == values.round()) & (values != 0)) / max(np.count_nonzero(values), 1)
+    if 0 <= low < 10 and ((whole == 1 and high > 2) or (whole > 0.4 and high > 1000)):
+        return ["cpm", "log2"], "The values look like raw counts, so they become log counts per million"
+    span = f"The values, from {_number(low)} to {_number(high)},"
+    if high <= LARGEST_LOG:
+        return [], f"{span} look logged or scaled already, so they are used as they are"
     if low >= 0:
-        return ["log2"], f"The values reach {high:,.0f} and look unlogged, so they are logged"
+        return ["log2"], f"{span} look unlogged, so they are logged"
+    if np.quantile(values, 0.98) <= -2 * np.quantile(values, 0.02):
+        return [], f"{span} lie evenly around zero, so they are used as they are"
     # Negative intensities are background noise, and 20 is the customary floor for such arrays.
     floor = 20 if high > 2000 else 0
-    return [{"floor": floor}, "log2"], (
-        f"The values, from {low:,.6g} to {high:,.6g}, look like unlogged intensities with background noise, "
-        f"so those below {floor} are raised to {floor} and all are logged"
-    )
-
-
-def _has_counts_near_zero(values: np.ndarray) -> bool:
-    """Rounded array intensities are whole numbers too, but they start at a background level."""
-    return bool(values.min(initial=np.inf) < 10)
-
-
-def _is_symmetric(values: np.ndarray) -> bool:
-    low, high = np.quantile(values, [0.02, 0.98])
-    return bool(high <= -2 * low)
+    reason = f"{span} look like unlogged intensities with background noise"
+    return [{"floor": floor}, "log2"], f"{reason}, so they are floored at {floor} and logged"
 
 
 def _is_standardised(matrix: Matrix) -> bool:
@@ -106,9 +93,13 @@ def _value_range(matrix: Matrix) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+
+
 def _classes(classes: list[str] | None) -> str:
     if classes is None:
-        return "none (no labels given)"
+        return "none"
     return listed([f"{name} ({size:,})" for name, size in sorted(Counter(classes).items())], 30)
 
 

@@ -1,6 +1,7 @@
 """Read a user's expression file and labels. docs/input-files.md lists the forms."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from genesieve.data.readers.ids import refuse_repeats
 from genesieve.data.readers.labels import Columns, LabelTable, join, label
 from genesieve.data.readers.layout import find_layout
 from genesieve.data.readers.matrix import Hints, read_matrix
+from genesieve.data.readers.names import SUMMARY
 from genesieve.data.readers.table import text_rows
 from genesieve.data.readers.text import signature
 from genesieve.errors import InputError, unknown
@@ -42,55 +44,64 @@ def read_dataset(
     label_source = source if labels is None else Path(labels).expanduser()
     named = [str(name) for name in (label_column, group_column) if name is not None]
     try:
-        tables, classes, notes = ([], None, []) if labels is None else _read_labels(label_source, source)
-        dataset, columns = _read_expression(
-            source, Hints(genes_in, tables, len(classes) if classes else None, named)
-        )
-        refuse_repeats(dataset.samples, source)
+        hints, classes, notes = Hints(genes_in, columns=named), None, list[str]()
+        if labels is not None:
+            hints, classes, notes = _read_labels(label_source, source, hints)
+        dataset, columns = _read_samples(source, hints)
         if classes is not None:
-            _check_count(classes, dataset, label_source, source)
+            _check_cls(classes, label_column, dataset, label_source, source)
             columns, label_column = columns | {"CLS": classes}, "CLS"
-        elif tables:
-            dataset, columns = join(
-                dataset, max(tables, key=lambda table: len(table.known(dataset.samples))), source
-            )
-        elif named and not columns:
+        if isinstance(dataset.matrix, np.ndarray):
+            empty = np.isnan(np.fmax.reduce(dataset.matrix, axis=1, initial=np.nan))
+            dataset, columns = _without(dataset, columns, empty, "sample", "with no values")
+        dataset = label(dataset, columns, label_source, label_column, group_column, guess=bool(hints.tables))
+        if len(dataset.samples) < 2:
             raise InputError(
-                f"{source}: says nothing of '{named[0]}' for its samples. Give a labels file that does."
+                f"{source}: has values for fewer than two samples. Put all samples in one table."
             )
-        dataset, columns = _without_empty_samples(dataset.noting(*notes), columns)
-        dataset = tidy_genes(
-            label(dataset, columns, label_source, label_column, group_column, guess=bool(tables))
-        )
+        dataset = tidy_genes(dataset.noting(*notes))
     except MemoryError:
         raise InputError(
             f"{source}: does not fit in memory. Allow more, or keep fewer genes or samples."
         ) from None
-    if len(dataset.samples) < 2 or not dataset.genes:
-        raise InputError(
-            f"{source}: has {counted(len(dataset.samples), 'sample')} and {counted(len(dataset.genes), 'gene')} "
-            "with values. Put all the samples in one table, with a row or a column for each."
-        )
+    if not dataset.genes:
+        raise InputError(f"{source}: has no gene with values. Check that it is the right file.")
     return dataset
 
 
-def _read_labels(path: Path, source: Path) -> tuple[list[LabelTable], list[str] | None, list[str]]:
-    """Each way to read the file as a table or else, for CLS, the classes by position and notes on them."""
+def _read_samples(source: Path, hints: Hints) -> tuple[Dataset, Columns]:
+    """The samples, joined to the label table if there is one, and the facts about them."""
+    dataset, columns = _read_expression(source, hints)
+    refuse_repeats(dataset.samples, source)
+    if hints.tables:
+        return join(dataset, max(hints.tables, key=lambda table: len(table.known(dataset.samples))), source)
+    if hints.columns and not columns:
+        raise InputError(
+            f"{source}: has no '{hints.columns[0]}' for its samples. Give a label table that has."
+        )
+    totals = np.array([bool(SUMMARY.fullmatch(sample)) for sample in dataset.samples], dtype=bool)
+    return _without(dataset, columns, totals, "total", "from the samples")
+
+
+def _read_labels(path: Path, source: Path, hints: Hints) -> tuple[Hints, list[str] | None, list[str]]:
+    """The hints that the labels add and, for a CLS file, the classes by position and notes on them."""
     grids = read_grids(path)
     if by_position := read_cls(grids[0]):
-        return [], *by_position
-    if path == source and len(grids) == 1:
-        raise InputError(
-            f"{path}: is given for the labels too. To take them from it, give label_column alone."
-        )
-    tables = [LabelTable(path, _label_rows(grid), grid.notes) for grid in grids[path == source :]]
-    return tables + [table.transposed() for table in tables if len(table.rows[0]) > len(table.rows)], None, []
+        return replace(hints, n_labels=len(by_position[0])), *by_position
+    if path == source:
+        # One workbook may hold both; its largest sheet is the expression table.
+        grids = grids[1:]
+        if not grids:
+            raise InputError(f"{path}: is given twice. To take the labels from it, give label_column alone.")
+    tables = [LabelTable(path, _label_rows(grid, hints), grid.notes) for grid in grids]
+    turned = [table.transposed() for table in tables if len(table.rows[0]) > len(table.rows)]
+    return replace(hints, tables=tables + turned), None, []
 
 
-def _label_rows(grid: Grid) -> list[list[str]]:
+def _label_rows(grid: Grid, hints: Hints) -> list[list[str]]:
     if grid.find(GEO_START, within=10) is not None and (columns := read_characteristics(grid)):
         return [list(columns), *map(list, zip(*columns.values(), strict=True))]
-    return text_rows(grid)
+    return text_rows(grid, hints.columns)
 
 
 def _read_expression(path: Path, hints: Hints) -> tuple[Dataset, Columns]:
@@ -99,7 +110,10 @@ def _read_expression(path: Path, hints: Hints) -> tuple[Dataset, Columns]:
 
         return read_h5ad(path, hints.genes_in)
     grid = read_grids(path)[0]
-    if (start := grid.find(GCT_START, within=10)) is not None:
+    start = grid.find(GCT_START, within=10)
+    if hints.genes_in == "columns" and start is not None:
+        raise InputError(f"{path}: a GCT file has its genes in rows. Leave out genes_in.")
+    if start is not None:
         dataset, columns = read_gct(grid, start, hints)
     elif grid.find(GEO_START, within=10) is not None:
         dataset, columns = read_series_matrix(grid)
@@ -108,21 +122,24 @@ def _read_expression(path: Path, hints: Hints) -> tuple[Dataset, Columns]:
     return dataset.noting(*grid.notes), columns
 
 
-def _check_count(classes: list[str], dataset: Dataset, path: Path, source: Path) -> None:
+def _check_cls(
+    classes: list[str], label_column: str | None, dataset: Dataset, path: Path, source: Path
+) -> None:
+    if label_column is not None:
+        raise InputError(f"{path}: a CLS file has no columns. Leave out label_column, or this file.")
     if len(classes) != len(dataset.samples):
         raise InputError(
-            f"{path}: has {counted(len(classes), 'label')}, but {source} has {counted(len(dataset.samples), 'sample')}. "
-            "CLS labels go by position, so each sample needs one."
+            f"{path}: has {counted(len(classes), 'label')}, but {source} has "
+            f"{counted(len(dataset.samples), 'sample')}. CLS labels go by position, so each sample needs one."
         )
 
 
-def _without_empty_samples(dataset: Dataset, columns: Columns) -> tuple[Dataset, Columns]:
-    if not isinstance(dataset.matrix, np.ndarray):
+def _without(
+    dataset: Dataset, columns: Columns, unwanted: np.ndarray, noun: str, why: str
+) -> tuple[Dataset, Columns]:
+    if not unwanted.any():
         return dataset, columns
-    empty = np.isnan(np.fmax.reduce(dataset.matrix, axis=1, initial=np.nan))
-    if not empty.any():
-        return dataset, columns
-    kept = np.flatnonzero(~empty)
-    notes = left_out([dataset.samples[row] for row in np.flatnonzero(empty)], "sample", "with no values")
+    kept = np.flatnonzero(~unwanted)
+    notes = left_out([dataset.samples[row] for row in np.flatnonzero(unwanted)], noun, why)
     columns = {name: [cells[row] for row in kept] for name, cells in columns.items()}
     return dataset.take_samples(kept).noting(*notes), columns

@@ -41,11 +41,6 @@ def is_text(cell: str) -> bool:
     return not is_number(cell) and cell.casefold() not in NO_VALUE
 
 
-def plain(name: str) -> str:
-    """A column's name, reduced for comparing with well-known ones."""
-    return re.sub(r"[\W_]", "", name.casefold())
-
-
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 

@@ -1,7 +1,6 @@
 """GenePattern's GCT expression files and CLS label files."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 from genesieve.data.dataset import Dataset
@@ -43,13 +42,7 @@ def read_gct(grid: Grid, start: int, hints: Hints) -> tuple[Dataset, Columns]:
                 row, f"needs {len(layout.header)} cells, as the header has. Write NA in empty ones."
             )
         layout.descriptions.append(grid.cells(row))
-    dataset, columns = read_matrix(
-        layout, replace(hints, genes_in=hints.genes_in or "rows"), 1 + n_annotations
-    )
-    notes = (
-        dataset.notes if hints.genes_in else ["Genes are in rows, as in every GCT file.", *dataset.notes[1:]]
-    )
-    return replace(dataset, notes=notes), columns
+    return read_matrix(layout, hints, n_leading=1 + n_annotations)
 
 
 def read_cls(grid: Grid) -> tuple[list[str], list[str]] | None:
@@ -74,8 +67,8 @@ def read_cls(grid: Grid) -> tuple[list[str], list[str]] | None:
         raise grid.error(
             start,
             f"declares {counted(n_samples, 'sample')} in {counted(n_classes, 'class')}, but the file has "
-            f"{counted(len(labels), 'label')} of {counted(len(seen), 'kind')} and {counted(len(names), 'class name')}. "
-            "Correct the counts, and use no spaces within a name.",
+            f"{counted(len(labels), 'label')} of {counted(len(seen), 'kind')}, and "
+            f"{counted(len(names), 'class name')}. Correct the counts, and use no spaces within a name.",
         )
     return _name_classes(labels, seen, names, grid.path)
 
@@ -92,7 +85,8 @@ def _name_classes(
             f"Kept the labels of {path.name} as written, though its second line names {listed(names)}."
         ]
     meaning = dict(zip(numbered if by_number else seen, names, strict=True))
-    note = f"Named the classes of {path.name}: {listed([f'{label} = {name}' for label, name in meaning.items()])}."
+    pairs = listed([f"{label} = {name}" for label, name in meaning.items()])
+    note = f"Named the classes of {path.name}: {pairs}."
     if by_number and numbered != seen:
         note += " GSEA would name them in order of appearance instead, so check this."
     return [meaning[label.casefold()] for label in labels], [note]

@@ -9,7 +9,7 @@ import numpy as np
 from genesieve.data.dataset import Dataset
 from genesieve.data.preprocess import stored, varying_genes
 from genesieve.data.readers.cells import counted, left_out, listed
-from genesieve.data.readers.layout import SUMMARY_NAME
+from genesieve.data.readers.names import SUMMARY
 
 COUNTER_SUMMARY = re.compile(
     r"(X?__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
@@ -17,46 +17,45 @@ COUNTER_SUMMARY = re.compile(
 )
 MONTH = "(jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sept?|oct|okt|nov|dec|dez)"
 DATE = re.compile(
-    rf"x?\d\d?[-./ ]+{MONTH}([-./ ]+\d+)?|{MONTH}[-./ ]\d\d?|\d{{4}}-\d\d-\d\d([ T].*)?|\d\d?[/.]\d\d?[/.]\d{{2,4}}",
+    rf"x?\d\d?[-./ ]+{MONTH}([-./ ]+\d+)?|{MONTH}[-./ ]\d\d?"
+    r"|\d{4}-\d\d-\d\d([ T].*)?|\d\d?[/.]\d\d?[/.]\d{2,4}",
     re.IGNORECASE,
 )
 
 
 def tidy_genes(dataset: Dataset) -> Dataset:
     """Drop what is not a gene, make the ids distinct, and warn of the rest."""
-    summaries = [
-        gene for gene in dataset.genes if COUNTER_SUMMARY.fullmatch(gene) or SUMMARY_NAME.fullmatch(gene)
-    ]
-    dataset = _without(
-        dataset, np.isin(dataset.genes, summaries) if summaries else None, "that sum up other counts"
-    )
+    summaries = [bool(COUNTER_SUMMARY.fullmatch(gene) or SUMMARY.fullmatch(gene)) for gene in dataset.genes]
+    dataset = _without(dataset, np.array(summaries, dtype=bool), "summary line", "from the genes")
     if np.isnan(stored(dataset.matrix)).any():
         if isinstance(dataset.matrix, np.ndarray):
-            dataset = _without(dataset, np.isnan(dataset.matrix).all(axis=0), "with no values")
+            dataset = _without(
+                dataset, np.asarray(np.isnan(dataset.matrix).all(axis=0)), "gene", "with no values"
+            )
         if missing := int(np.isnan(stored(dataset.matrix)).sum()):
             share = missing / (len(dataset.samples) * len(dataset.genes))
             dataset = dataset.noting(
-                f"Found {counted(missing, 'missing value')} ({share:.2%}); each is imputed with its gene's mean "
-                "over the training samples."
+                f"Found {counted(missing, 'missing value')} ({share:.2%}); each is imputed with its "
+                "gene's mean over the training samples."
             )
     dataset = _with_distinct_ids(dataset)
-    if dates := list(filter(DATE.fullmatch, dataset.probes or dataset.genes)):
+    if dates := list(filter(DATE.fullmatch, dict.fromkeys([*dataset.genes, *(dataset.probes or ())]))):
         dataset = dataset.noting(
-            f"Warning: kept {counted(len(dates), 'gene name')} that a spreadsheet seems to have turned into "
-            f"dates, and that will match no annotation: {listed(dates, 30)}."
+            f"Warning: kept {counted(len(dates), 'gene name')} that a spreadsheet seems to have turned "
+            f"into dates, and that will match no annotation: {listed(dates, 30)}."
         )
     if constant := [dataset.genes[column] for column in np.flatnonzero(~varying_genes(dataset.matrix))]:
         dataset = dataset.noting(
-            f"Found {counted(len(constant), 'constant gene')}, which no method will select: {listed(constant, 5)}."
+            f"Found {counted(len(constant), 'constant gene')}, never to be selected: {listed(constant, 5)}."
         )
     return dataset
 
 
-def _without(dataset: Dataset, unwanted: np.ndarray | None, why: str) -> Dataset:
-    if unwanted is None or not unwanted.any():
+def _without(dataset: Dataset, unwanted: np.ndarray, noun: str, why: str) -> Dataset:
+    if not unwanted.any():
         return dataset
     names = [dataset.genes[column] or "(no id)" for column in np.flatnonzero(unwanted)]
-    return dataset.take_genes(np.flatnonzero(~unwanted)).noting(*left_out(names, "id", why))
+    return dataset.take_genes(np.flatnonzero(~unwanted)).noting(*left_out(names, noun, why))
 
 
 def _with_distinct_ids(dataset: Dataset) -> Dataset:

@@ -1,7 +1,5 @@
 """GEO series matrix files."""
 
-from dataclasses import replace
-
 from genesieve.data.dataset import Dataset
 from genesieve.data.readers.grid import Grid
 from genesieve.data.readers.labels import Columns
@@ -25,7 +23,7 @@ def read_series_matrix(grid: Grid) -> tuple[Dataset, Columns]:
             "count table as the expression file, and this file as the labels.",
         )
     layout = find_layout(grid.take(range(begin + 1, end)), header_row=0)
-    dataset, _ = read_matrix(layout, Hints(genes_in="rows"), annotations=1)
+    dataset, _ = read_matrix(layout, Hints(), n_leading=1)
     columns = read_characteristics(grid)
     accessions = columns.get("geo_accession", dataset.samples)
     if missing := [sample for sample in dataset.samples if sample not in accessions]:
@@ -36,13 +34,11 @@ def read_series_matrix(grid: Grid) -> tuple[Dataset, Columns]:
     columns = {
         name: [(cells + [""] * len(accessions))[row] for row in order] for name, cells in columns.items()
     }
-    return replace(
-        dataset, notes=["Genes are in rows, as in every series matrix.", *dataset.notes[1:]]
-    ), columns
+    return dataset, columns
 
 
 def read_characteristics(grid: Grid) -> Columns:
-    """Each "name: value" characteristic, whichever line holds it for a sample, and the other !Sample_ lines."""
+    """Each "name: value" characteristic, whichever line holds it, and the other !Sample_ lines."""
     rows = [grid.cells(row) for row, line in enumerate(grid.lines) if line.startswith("!Sample_")]
     n_samples = max((position for cells in rows for position, cell in enumerate(cells) if cell), default=0)
     columns: Columns = {}

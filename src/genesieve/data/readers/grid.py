@@ -81,7 +81,13 @@ def _text_grid(path: Path) -> Grid:
         delimiter, lines[0] = declared[1], ""
     else:
         delimiter = _find_delimiter(lines)
-    return _grid(path, _records(path, lines, delimiter), delimiter)
+    may_be_cut = lines[-1][-1:].isdigit()
+    grid = _grid(path, _records(path, lines, delimiter), delimiter)
+    if may_be_cut:
+        grid.notes.append(
+            f"{path.name} has no line break after its last number; check that it is not cut off."
+        )
+    return grid
 
 
 def _grid(path: Path, records: Iterable[tuple[int, str]], delimiter: str | None) -> Grid:
@@ -111,7 +117,7 @@ def _find_delimiter(lines: list[str]) -> str:
         most_lines = 2 * len(run) > len(rows)
         if delimiter == " " and not most_lines:
             return False, False, 0
-        return numeric and width > 2 and most_lines, most_lines and delimiter != " ", agreeing
+        return numeric and width > 2 and most_lines, 3 * len(run) > len(rows) and delimiter != " ", agreeing
 
     return max(DELIMITERS, key=fit)
 

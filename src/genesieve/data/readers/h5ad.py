@@ -35,7 +35,7 @@ def read_h5ad(path: Path, genes_in: str | None) -> tuple[Dataset, Columns]:
         raise InputError(
             f"{path}: is cut off or damaged ({error}). Copy it again, or save it with a current AnnData."
         ) from None
-    notes = ["Genes are in columns, as in every h5ad file."]
+    notes = ["Genes are in columns, as the format prescribes."]
     if genes_in == "rows":
         matrix = np.ascontiguousarray(matrix.T) if isinstance(matrix, np.ndarray) else matrix.T.tocsr()
         samples, of_samples, genes, of_genes = genes, of_genes, samples, of_samples
@@ -65,9 +65,7 @@ def _read_matrix(node: h5py.Group | h5py.Dataset, path: Path) -> Matrix:
         values = matrix.data
     if np.isinf(values).any():
         row, column = (axis[0] for axis in (abs(matrix) == np.inf).nonzero())
-        raise InputError(
-            f"{path}: X[{row}, {column}] is infinite. Make it NaN or, if it is the log of 0, give the unlogged values."
-        )
+        raise InputError(f"{path}: X[{row}, {column}] is infinite. Make it NaN, or give unlogged values.")
     return matrix
 
 

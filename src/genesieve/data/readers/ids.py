@@ -35,8 +35,8 @@ def match_ids(samples: Sequence[str], ids: Sequence[str], path: Path) -> dict[in
         for shared in (shared for shared in left if shared in right):
             if len(left[shared]) > 1 or len(right[shared]) > 1:
                 raise InputError(
-                    f"{path}: cannot tell how its ids {listed([ids[row] for row in right[shared]])} pair with "
-                    f"the samples {listed([samples[row] for row in left[shared]])}. Spell them alike in both files."
+                    f"{path}: cannot tell how its ids {listed([ids[row] for row in right[shared]])} pair "
+                    f"with the samples {listed([samples[row] for row in left[shared]])}. Spell them alike."
                 )
             pairs[left[shared][0]] = right[shared][0]
     return pairs

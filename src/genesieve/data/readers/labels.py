@@ -7,17 +7,13 @@ from functools import cached_property
 from pathlib import Path
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.readers.cells import NO_LABEL, counted, is_number, left_out, listed, plain
+from genesieve.data.readers.cells import NO_LABEL, counted, is_number, left_out, listed
 from genesieve.data.readers.ids import loose, loose_set, match_ids, original, refuse_repeats
+from genesieve.data.readers.names import LABEL, SAMPLE_ID, plain
 from genesieve.errors import InputError, unknown
 
 Columns = dict[str, list[str]]
 """Facts about the samples by name, each with one cell for every sample."""
-
-LABEL_NAMES = frozenset({"label", "labels", "class", "classes", "target", "type", "subtype", "phenotype"})
-SAMPLE_NAMES = frozenset(
-    {"sample", "samples", "sampleid", "samplename", "id", "geoaccession", "barcode", "cell"}
-)
 
 
 @dataclass(frozen=True)
@@ -29,7 +25,7 @@ class LabelTable:
 
     @cached_property
     def keys(self) -> list[set[str]]:
-        return [loose_set(column) for column in zip(*self.rows, strict=True)]
+        return [loose_set(set(column)) for column in zip(*self.rows, strict=True)]
 
     def known(self, names: Sequence[str]) -> set[str]:
         """Those of `names` that the best-matching column holds."""
@@ -84,10 +80,14 @@ def join(dataset: Dataset, table: LabelTable, source: Path) -> tuple[Dataset, Co
 def _id_position(table: LabelTable, keys: set[str], samples: list[str], source: Path) -> int:
     header = table.rows[0]
     fits = [
-        (len(column & keys), plain(name) in SAMPLE_NAMES)
+        (len(column & keys), plain(name) in SAMPLE_ID)
         for column, name in zip(table.keys, header, strict=True)
     ]
     best = [position for position, fit in enumerate(fits) if fit == max(fits)]
+    if len(table.rows) == 1:
+        raise InputError(
+            f"{table.path}: has one line. Give a row for each sample, with its id and its class."
+        )
     if not max(fits)[0]:
         raise InputError(
             f"{table.path} and {source} have no sample id in common. The first has "
@@ -95,9 +95,9 @@ def _id_position(table: LabelTable, keys: set[str], samples: list[str], source: 
             "Give the samples the same ids in both."
         )
     if len({tuple(loose(row[position]) for row in table.rows[1:]) for position in best}) > 1:
+        rivals = listed([repr(header[position]) for position in best])
         raise InputError(
-            f"{table.path}: the columns {listed([repr(header[position]) for position in best])} match the sample ids "
-            "equally well. Name the right one 'sample'."
+            f"{table.path}: {rivals} match the sample ids equally well. Name the right one 'sample'."
         )
     return best[0]
 
@@ -110,7 +110,7 @@ def label(
     group_column: str | None,
     guess: bool,
 ) -> Dataset:
-    """The dataset with its classes and groups. With `guess`, the only possible label column need not be named."""
+    """The dataset with its classes and groups. With `guess`, a sole possible label column needs no name."""
     if group_column is not None:
         group_column = _named(columns, str(group_column), "group_column", path)
         dataset = _with_groups(dataset, columns[group_column])
@@ -149,7 +149,7 @@ def _choices(columns: Columns) -> list[str]:
         measured = all(map(is_number, present)) and distinct > max(len(present) / 2, 3)
         return 1 < distinct < len(present) and not measured
 
-    return [name for name, cells in columns.items() if plain(name) in LABEL_NAMES or could_be_classes(cells)]
+    return [name for name, cells in columns.items() if plain(name) in LABEL or could_be_classes(cells)]
 
 
 def _only_choice(columns: Columns, path: Path) -> str:
@@ -193,15 +193,12 @@ def _with_classes(dataset: Dataset, cells: list[str], place: str) -> Dataset:
         dataset = dataset.noting(*left_out(unlabelled, "sample", "whose label is empty or NA"))
     sizes = Counter(filter(None, classes))
     if len(sizes) < 2:
-        found = f"a single class, '{next(iter(sizes))}'" if sizes else "no class"
+        found = (
+            f"every sample is in a single class, '{next(iter(sizes))}'" if sizes else "no sample has a class"
+        )
         raise InputError(
-            f"{place}: the {counted(len(dataset.samples), 'labelled sample')} have {found}. At least two classes "
-            "are needed: check the sample ids, or name another label_column."
+            f"{place}: {found}. Two or more are needed: check the ids, or name another label_column."
         )
     if len(sizes) == len(dataset.samples) > 3:
         raise InputError(f"{place}: every sample has a class of its own. Name another label_column.")
-    if small := [f"{name} ({size})" for name, size in sorted(sizes.items()) if size < 5]:
-        dataset = dataset.noting(
-            f"Warning: {counted(len(small), 'class')} with under 5 samples cannot be in each of five folds: {listed(small)}."
-        )
     return dataset

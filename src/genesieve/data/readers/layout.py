@@ -1,27 +1,15 @@
 """Where an expression table's header, body and annotation columns lie."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from statistics import median_high
 
-from genesieve.data.readers.cells import clean, counted, is_number, is_text, plain
+from genesieve.data.readers.cells import clean, counted, is_number, is_text
 from genesieve.data.readers.grid import Grid, filled_width
 from genesieve.data.readers.limits import check_size
+from genesieve.data.readers.names import names_ids
 from genesieve.errors import InputError
 
-SYMBOL_NAME = re.compile(r"(gene|hgnc|hugo|mgi)?symbols?|(external)?genenames?")
-ID_NAME = re.compile(
-    rf"{SYMBOL_NAME.pattern}|genes?|names?|idref|(gene|probe|probeset|feature|transcript|target|tracking|ensembl|ensemblgene)?ids?"
-    r"|probes?|probeset|features?|ensembl|ensg|accession"
-)
-ANNOTATION_NAME = re.compile(
-    rf"{ID_NAME.pattern}|(entrez|ncbi)(gene)?(id)?|(gene|transcript|exon|effective|eff)?(length|len)(bp|kb)?|width"
-    r"|chr|chrom|chromosome(name)?|seqnames?|strand|(gene|tx)?(start|end|stop)(position|pos|bp)?|gc(content)?"
-    r"|(gene)?description|gweight|gorder|unnamed0|index|row(number)?|basemean|aveexpr|logfc|log2foldchange|pvalue|padj|fdr"
-)
-SUMMARY_NAME = re.compile(r"(?i:(grand |sub)?totals?:?)|[Ss]um|SUM|[Mm]ean|[Aa]verage")
-WHOLE = re.compile(r"\d+(\.0)?")
-PEEK = 200
+MOST_TITLE_LINES = 2000
 
 
 @dataclass(frozen=True)
@@ -29,16 +17,34 @@ class Layout:
     header: list[str]
     """One name for each column."""
     body: Grid
-    """The rows of values, none shorter than the header."""
+    """The rows of values, each as long as the header."""
     descriptions: list[list[str]]
-    """Rows of text beside the header that describe the columns."""
+    """Rows that describe the columns."""
     notes: list[str]
+    _columns: dict[int, list[str]] = field(default_factory=dict, init=False)
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.body.path}: {message}")
 
     def column(self, position: int) -> list[str]:
-        if 2 * position < len(self.header):
-            return [clean(line.split("\t", position + 1)[position]) for line in self.body.lines]
-        after = len(self.header) - position
-        return [clean(line.rsplit("\t", after)[-after]) for line in self.body.lines]
+        if position not in self._columns:
+            after = len(self.header) - position
+            self._columns[position] = [
+                clean(
+                    line.split("\t", position + 1)[position]
+                    if position < after
+                    else line.rsplit("\t", after)[-after]
+                )
+                for line in self.body.lines
+            ]
+        return self._columns[position]
+
+    def describing(self, rows: list[int]) -> "Layout":
+        """The layout with these rows of the body counted as descriptions."""
+        if not rows:
+            return self
+        body = self.body.take(row for row in range(len(self.body.lines)) if row not in rows)
+        return replace(self, body=body, descriptions=[*self.descriptions, *map(self.body.cells, rows)])
 
     def text_columns(self) -> list[int]:
         """The columns that hold more text than numbers, judged by rows from all over the table."""
@@ -77,13 +83,12 @@ def find_layout(grid: Grid, header_row: int | None = None) -> Layout:
         )
     check_size(grid.path, "columns", max(widths))
     check_size(grid.path, "values", usual * len(widths))
-    top, start, described = (
-        _find_header(grid, usual) if header_row is None else (header_row, header_row + 1, [])
-    )
+    top, described = _find_header(grid, widths, usual) if header_row is None else (header_row, [])
     header = grid.cells(top)[: widths[top]]
     header[0] = header[0].lstrip("# ")
 
-    rows = [row for row in range(start, len(widths)) if not _is_remark(grid.lines[row], widths[row], usual)]
+    rows = [row for row in range(top + 1, len(widths)) if row not in described]
+    rows = [row for row in rows if not _is_remark(grid.lines[row], widths[row], usual)]
     while rows and _is_footer(grid.cells(rows[-1]), widths[rows[-1]], usual):
         rows.pop()
     rows = [row for row in rows if grid.lines[row] != grid.lines[top]]
@@ -105,48 +110,37 @@ def find_layout(grid: Grid, header_row: int | None = None) -> Layout:
     return Layout(header, body, descriptions, notes)
 
 
-def _find_header(grid: Grid, usual: int) -> tuple[int, int, list[int]]:
-    """The header's row, the first row of values, and the other rows of text that span the table."""
-    spanning: dict[int, list[str]] = {}
-    start = 0
-    for start in range(min(len(grid.lines), PEEK * 10)):
-        cells = list(filter(None, grid.cells(start)))
-        tail = cells[1:][-PEEK:]
-        if filled_width(grid.lines[start]) < usual - 1 or 2 * len(cells) < usual or not cells:
+def _find_header(grid: Grid, widths: list[int], usual: int) -> tuple[int, list[int]]:
+    """The header's row, and the other rows of text that span the table above its values."""
+    texts: list[int] = []
+    comments: list[int] = []
+    for row in range(min(len(widths), MOST_TITLE_LINES)):
+        cells = grid.cells(row)
+        filled = list(filter(None, cells[1:]))[-200:]
+        if widths[row] < usual - 1 or 2 * sum(map(bool, cells)) < usual:
             continue
-        # Annotation columns may outnumber the samples, so two numbers are enough below a header.
-        numbers = sum(map(is_number, tail))
+        # Below a header two numbers make a row of values, since annotations may outnumber the samples.
+        n_numbers = sum(map(is_number, filled))
         if cells[0].startswith("#"):
-            spanning |= {start: cells} if filled_width(grid.lines[start]) == usual else {}
-        elif (not any(map(is_text, tail)) and tail) or (
-            (numbers > 1 or 2 * numbers >= len(tail) > 0) and spanning
+            comments += [row] * (widths[row] == usual)
+        elif (filled and not any(map(is_text, filled))) or (
+            texts and n_numbers >= min(2, len(filled) / 2) > 0
         ):
             break
         else:
-            spanning[start] = cells
+            texts.append(row)
     else:
-        raise InputError(
-            f"{grid.path}: has no rows of numbers under a header. Check that it holds the expression values."
-        )
+        raise InputError(f"{grid.path}: has no rows of numbers under a header. Check that it is complete.")
 
-    # A row of numbers is the header, as with samples 1, 2, 3, unless a complete one lies above it.
-    first = grid.cells(start)
-    named_corner = not first[0] or ID_NAME.fullmatch(plain(first[0])) or plain(first[0]).startswith("sample")
-    if not spanning or (
-        named_corner
-        and all(
-            len(cells) < usual - 1 or cells[0].startswith("#") or len(cells) < len(first)
-            for cells in spanning.values()
-        )
-        and first[0]
-    ):
-        return start, start + 1, []
+    # The first row of numbers is itself the header where the samples are called 1, 2, 3.
+    numbered = names_ids(cells[0]) or (not cells[0] and len(set(filled)) == len(filled) and not texts)
+    if not (texts or comments) or (numbered and all(widths[above] < usual for above in texts)):
+        return row, []
+    # Of several rows of text, the ids are the one with the fewest repeats.
     top = max(
-        spanning,
-        key=lambda row: (not spanning[row][0].startswith("#"), len(set(spanning[row][1 - usual :])), row),
+        texts or comments, key=lambda row: (len(set(grid.cells(row)[widths[row] >= usual :]) - {""}), row)
     )
-    described = [row for row in spanning if row != top and not spanning[row][0].startswith("#")]
-    return top, start, [row for row in described if row > top or filled_width(grid.lines[row]) == usual]
+    return top, [row for row in texts if row > top or (widths[row] == usual > 2 and row != top)]
 
 
 def _is_remark(line: str, width: int, usual: int) -> bool:
@@ -158,14 +152,11 @@ def _is_footer(cells: list[str], width: int, usual: int) -> bool:
 
 
 def _refuse_unnamed_last_column(grid: Grid, top: int, header: list[str], row: int) -> None:
-    if not header[0] or (
-        ID_NAME.fullmatch(plain(header[0]))
-        and not is_text(grid.cells(row)[1])
-        and is_text(grid.cells(row)[0])
-    ):
+    first, second, *_ = grid.cells(row)
+    if not header[0] or (names_ids(header[0]) and is_text(first) and not is_text(second)):
         raise grid.error(
             top,
-            f"the header has {len(header)} cells and the rows have {len(header) + 1}. Give every column a name.",
+            f"the header has {len(header)} cells and the rows have one more. Give every column a name.",
         )
 
 
@@ -175,8 +166,7 @@ def _fitted(grid: Grid, row: int, filled: int, width: int, last: bool) -> str:
     cells = filled if not line[-1].isspace() else line.count("\t") + 1
     if filled > width:
         raise grid.error(
-            row,
-            f"has {filled} cells and the header has {width}. Quote any cell that holds the delimiter, decimal commas included.",
+            row, f"has {filled} cells and the header has {width}. Quote any cell that holds the delimiter."
         )
     if cells < width:
         remedy = "The file seems cut off: copy it again." if last else "Write NA for each missing value."

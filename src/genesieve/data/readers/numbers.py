@@ -7,23 +7,31 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from genesieve.data.readers.cells import NO_VALUE, clean
+from genesieve.data.readers.cells import NO_VALUE
 from genesieve.data.readers.grid import Grid
 
 BLOCK_CELLS = 250_000
 SAMPLE_CELLS = 20_000
 MARK_NAMES = {".": "point", ",": "comma"}
+OTHER_MARK = {".": ",", ",": "."}
 THOUSANDS = {".": "[, '’\u00a0\u202f]", ",": "[. '’\u00a0\u202f]"}
 NOTATIONS = {
-    mark: rf"^[-+]?(([0-9]+|[1-9][0-9]{{0,2}}({thousands}[0-9]{{3}})+)([{mark}][0-9]*)?|[{mark}][0-9]+)([eE][-+]?[0-9]+)?$"
+    mark: rf"^[-+]?(([0-9]+|[1-9][0-9]{{0,2}}({thousands}[0-9]{{3}})+)([{mark}][0-9]*)?|[{mark}][0-9]+)"
+    r"([eE][-+]?[0-9]+)?$"
     for mark, thousands in THOUSANDS.items()
 }
+WHOLE = re.compile(r"-?[1-9]\d*")
 
 
 def read_numbers(body: Grid, names: list[str], transpose: bool) -> tuple[np.ndarray, list[str]]:
     """The values of a grid that holds numbers alone, under the column names `names`, and notes on them."""
     height, width = len(body.lines), len(names)
-    mark, notes = _decimal_mark(body, width)
+    mark = _decimal_mark(body, width)
+    notes = [
+        f"Read the {MARK_NAMES[sign]}s in numbers as {role}."
+        for sign, role in ((mark, "decimal marks"), (OTHER_MARK[mark], "thousands separators"))
+        if (sign, role) != (".", "decimal marks") and any(sign in line for line in body.lines)
+    ]
     matrix = np.empty((width, height) if transpose else (height, width))
     as_in_file = matrix.T if transpose else matrix
     step = max(BLOCK_CELLS // width, 1)
@@ -40,7 +48,7 @@ def read_numbers(body: Grid, names: list[str], transpose: bool) -> tuple[np.ndar
 def _parse(lines: list[str], mark: str) -> np.ndarray:
     """NaN for a missing value, and infinity for whatever else is not a finite number."""
     text = "\t".join(lines)
-    if THOUSANDS[mark][1] not in text:
+    if OTHER_MARK[mark] not in text:
         # Nearly every file is read by one of these two attempts, the quickest first.
         cells = _split(text.replace(mark, "."))
         attempts: list[Callable[[pa.Array], pa.Array]] = [lambda cells: cells, _without_missing]
@@ -71,36 +79,49 @@ def _floats(cells: pa.Array) -> np.ndarray:
     return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
-def _decimal_mark(body: Grid, width: int) -> tuple[str, list[str]]:
-    if body.delimiter is None and not any("," in line for line in body.lines):
-        return ".", []
-    cells: dict[str, int] = {}
+def _decimal_mark(body: Grid, width: int) -> str:
+    """The mark that more numbers need, judged by lines from all over the table."""
+    rows: dict[str, int] = {}
     for mark in MARK_NAMES:
-        rows = [row for row, line in enumerate(body.lines) if mark in line]
-        for row in rows[:: len(rows) * width // SAMPLE_CELLS + 1]:
-            cells.update(dict.fromkeys(body.lines[row].replace("−", "-").split("\t"), row))
-    cells = {clean(cell): row for cell, row in cells.items()}
-    point, comma = (set(filter(re.compile(NOTATIONS[mark]).match, cells)) for mark in MARK_NAMES)
-    if len(comma - point) > len(point - comma):
-        return ",", ["Read the commas in numbers as decimal marks."]
-    unclear = [cell for cell in cells if cell in point and cell in comma and re.search("[.,]", cell)]
-    with_comma = [cell for cell in unclear if "," in cell]
-    if point - comma or not unclear:
-        return ".", ["Read the commas in numbers as thousands separators."] if with_comma else []
-
-    # Every mark has three digits after it. They are decimals if the table has three decimals throughout.
-    whole = re.compile(r"(?:^|\t) *-?[1-9]\d* *(?:\t|$)")
-    if not any(map(whole.search, body.lines[:: len(body.lines) * width // SAMPLE_CELLS + 1])):
-        if not with_comma:
-            return ".", []
-        if with_comma == unclear and (body.delimiter == ";" or len(unclear) > 500):
-            return ",", ["Read the commas in numbers as decimal marks."]
-    cell = (with_comma or unclear)[0]
-    raise body.error(
-        cells[cell],
-        f"'{cell}' could mean {re.sub('[.,]', '', cell)} or {cell.replace(',', '.')}, and no other number settles "
-        "it. Save the file without thousands separators, with decimal points and four decimals, or as .xlsx.",
+        marked = [row for row, line in enumerate(body.lines) if mark in line]
+        for row in marked[:: len(marked) * width // SAMPLE_CELLS + 1]:
+            rows.update(dict.fromkeys(body.cells(row), row))
+    point, comma = (
+        {cell for cell in rows if fits(cell.replace("−", "-"))}
+        for fits in (re.compile(notation).match for notation in NOTATIONS.values())
     )
+    unclear = [cell for cell in rows if cell in point and cell in comma and re.search("[.,]", cell)]
+    if point != comma or not unclear:
+        return "," if len(comma) > len(point) else "."
+    if mark := _settle(body, width, unclear):
+        return mark
+    cell = next((cell for cell in unclear if "," in cell), unclear[0])
+    raise body.error(
+        rows[cell],
+        f"'{cell}' could mean {re.sub('[.,]', '', cell)} or {cell.replace(',', '.')}, and no other number "
+        "settles it. Save the file as .xlsx, or with no thousands separators and four decimals.",
+    )
+
+
+def _settle(body: Grid, width: int, unclear: list[str]) -> str:
+    """The decimal mark where every mark has three digits after it, as in 1,234; "" if it cannot be told."""
+    mark, *other = set(re.findall("[.,]", "".join(unclear)))
+    if other:
+        return ""
+    rows = [body.cells(row) for row in range(0, len(body.lines), len(body.lines) * width // SAMPLE_CELLS + 1)]
+    wholes = [cell for row in rows for cell in row if WHOLE.fullmatch(cell)]
+    mixed = any(
+        any(map(WHOLE.fullmatch, column)) and any(mark in cell for cell in column)
+        for column in zip(*rows, strict=True)
+    )
+    if mark == "." and (body.delimiter is None or not mixed or max(abs(int(cell)) for cell in wholes) > 999):
+        return "."
+    if not wholes and (body.delimiter == ";" or len(unclear) > 500):
+        return ","
+    # Whatever writes 56 without decimals would write 1,230 as 1,23, if the comma were a decimal mark.
+    if mixed and len(unclear) > 100 and any(cell.endswith("0") for cell in unclear):
+        return OTHER_MARK[mark]
+    return ""
 
 
 def _complaint(cell: str, column: str, mark: str) -> str:

@@ -1,12 +1,16 @@
 """Small tables of text, such as labels and probe annotations."""
 
 import os
+import re
+from collections.abc import Collection
 from pathlib import Path
 from statistics import median_high
 
 import pandas as pd
 
 from genesieve.data.readers.grid import Grid, filled_width, read_grids
+from genesieve.data.readers.names import names_ids
+from genesieve.errors import InputError
 
 
 def read_table(path: str | os.PathLike[str]) -> pd.DataFrame:
@@ -15,43 +19,39 @@ def read_table(path: str | os.PathLike[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=header, dtype=str)
 
 
-def text_rows(grid: Grid) -> list[list[str]]:
-    """Rows of equal length from the header on, without titles, comments and empty columns."""
+def text_rows(grid: Grid, expected: Collection[str] = ()) -> list[list[str]]:
+    """Rows of equal length from the header on, without titles, comments and empty columns.
+
+    `expected` holds column names that single out the header from a title of the same width.
+    """
     rows = [grid.cells(row) for row in range(len(grid.lines))]
     filled = [sum(map(bool, cells)) for cells in rows]
-    uncommented = [row for row, cells in enumerate(rows) if not cells[0].startswith("#")] or [len(rows) - 1]
-    usual = median_high(filled[row] for row in uncommented)
-
-    def could_be_header(row: int) -> bool:
-        # R and pandas leave the first column unnamed.
-        unnamed_first = filled[row] == usual - 1 and (usual > 2 or not rows[row][0])
-        return filled[row] >= usual or unnamed_first
-
-    top = next(filter(could_be_header, uncommented))
-    # A header may be written as a comment, as in "#SampleID".
-    if (
-        top
-        and rows[top - 1][0].startswith("#")
-        and filled[top - 1] == usual > 1
-        and _is_tag(rows[top - 1][0])
-    ):
-        top -= 1
-        rows[top][0] = rows[top][0].lstrip("# ")
-    body = [row for row in uncommented if row > top]
-    header, width = rows[top], filled_width(grid.lines[top])
-    if body and all(len(rows[row]) > width for row in body) and any(rows[row][width] for row in body):
-        header, width = ["", *header] if len(header) == width else header, width + 1
+    usual = median_high([n for n, cells in zip(filled, rows, strict=True) if cells[0][:1] != "#"] or filled)
+    # Neither a header such as "#SampleID" nor an id such as "#1" is a comment.
+    kept = [
+        row
+        for row, cells in enumerate(rows)
+        if cells[0][:1] != "#" or (filled[row] >= usual > 1 and not re.match(r"#+ \S+ |##", cells[0]))
+    ]
+    # R and pandas leave the first column unnamed.
+    wide = [row for row in kept if filled[row] >= usual - (usual > 2 or not rows[row][0])]
+    if not wide:
+        raise InputError(f"{grid.path}: holds only comments. Check that it is the right file.")
+    announced = [
+        row
+        for row in kept[: kept.index(wide[0]) + 4]
+        if filled[row] >= usual - 1
+        and (names_ids(rows[row][0]) or any(cell in expected for cell in rows[row]))
+    ]
+    top = max(announced, key=filled.__getitem__, default=wide[0])
+    header, body = rows[top], [row for row in kept if row > top]
+    if not header[0][1:].isdecimal():
+        header[0] = header[0].lstrip("# ")
+    if all(len(rows[row]) > len(header) for row in body) and any(rows[row][len(header)] for row in body):
+        header = ["", *header]
     for row in body:
-        if filled_width(grid.lines[row]) > max(width, len(header)):
-            raise grid.error(
-                row,
-                f"has more cells than the header's {width}. Quote any cell that holds the delimiter.",
-            )
-    width = max(width, len(header))
-    table = [(cells + [""] * width)[:width] for cells in [header, *(rows[row] for row in body)]]
+        if filled_width(grid.lines[row]) > len(header):
+            raise grid.error(row, "has more cells than the header. Quote any cell that holds the delimiter.")
+    table = [(cells + [""] * len(header))[: len(header)] for cells in [header, *(rows[row] for row in body)]]
     columns = [column for column in zip(*table, strict=True) if any(column)]
     return [list(cells) for cells in zip(*columns, strict=True)]
-
-
-def _is_tag(cell: str) -> bool:
-    return " " not in cell.lstrip("# ") or not cell.startswith("# ")

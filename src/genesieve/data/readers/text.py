@@ -42,7 +42,10 @@ def read_text(path: str | os.PathLike[str]) -> str:
         preemptive_behaviour=False,
     ).best()
     if match is None or "\0" in (text := str(match)):
-        raise InputError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
+        raise InputError(
+            f"{path}: is binary, or text in another encoding than UTF-8, UTF-16 or Windows-1252. "
+            "Save it as UTF-8 text."
+        )
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
