@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 
 from genesieve.data import recipes
 from genesieve.data.sources import Source
+from genesieve.errors import InputError
 from genesieve.files import WORKFLOW
 from tests.support import _serialise, write_cohort
 
@@ -81,6 +82,14 @@ def test_a_cohort_is_classed_by_barcode(tmp_path, code, kind):
     assert cohort.classes == [kind] * 3 + ["normal"] * 2 + ["metastasis"]
     assert pd.factorize(pd.Series(cohort.groups))[0].tolist() == [0, 1, 2, 0, 1, 0]
     assert cohort.samples == list(rdata.read_rda(path)[path.stem]["bcr_patient_barcode"])
+
+
+def test_a_cut_off_cohort_is_refused(tmp_path):
+    path = tmp_path / "UVM.rnaseq.20160128.rda"
+    write_cohort(path)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(InputError, match=r"UVM.*damaged"):
+        recipes.tcga(path)
 
 
 def test_the_synthetic_format_gives_a_real_cohort_byte_for_byte(mirror):

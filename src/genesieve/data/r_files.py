@@ -1,7 +1,7 @@
 """R data files as plain arrays and dicts.
 
-rdata parses the file. Its converter is passed over: a frame with a column per gene takes it several times
-as long as the parsing, and it has no sparse matrices.
+rdata parses the file. Its converter is passed over: it would build a frame with a column per gene, and it
+has no sparse matrices.
 """
 
 from pathlib import Path
@@ -15,7 +15,12 @@ from genesieve.errors import InputError
 
 def read_r(path: Path) -> dict[str, Any]:
     """The file's variables by name, each to be opened by the functions below."""
-    return _pairs(parse_file(path).object)
+    try:
+        return _pairs(parse_file(path).object)
+    except MemoryError:
+        raise
+    except Exception as error:  # rdata and its three decompressors share no narrower type
+        raise InputError(f"{path}: is damaged, or not an R file. Delete it, or copy it again.") from error
 
 
 def _pairs(node: Any) -> dict[str, Any]:
@@ -62,8 +67,9 @@ def stacked(columns: list[RObject]) -> np.ndarray:
 
 def read_text_columns(path: Path) -> list[list[str]]:
     """The text columns of a file that holds one frame, each under its name."""
+    variables = read_r(path)
     try:
-        (frame,) = read_r(path).values()
+        (frame,) = variables.values()
         return [[name, *texts(column)] for name, column in fields(frame).items()]
-    except Exception as error:
-        raise InputError(f"{path}: is not an R file of one frame of text. Save the table as CSV.") from error
+    except (AttributeError, KeyError, ValueError) as error:
+        raise InputError(f"{path}: does not hold just one frame of text. Save the table as CSV.") from error
