@@ -21,7 +21,7 @@ from genesieve.methods.nmf_base import random_start
 from genesieve.methods.nmf_layout import Blocks
 from genesieve.methods.nmf_solver import Problem, Start, solve
 
-ITERATIONS = 50
+ITERATIONS = 100
 PEER_RESTARTS = 3
 RCPPML = """
 suppressMessages(library(Matrix)); RcppML::setRcppMLthreads(1)

@@ -1,6 +1,6 @@
 """The NMF family of the RHNMF paper: two losses by four kinds of graph, over one solver."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from genesieve.methods.nmf_base import Factorisation
 from genesieve.methods.sample_graphs import Hypergraph, NeighbourGraph, SparseHypergraph
@@ -22,29 +22,21 @@ class L21NMF(Factorisation):
     _robust = True
 
 
-class HNMF(Factorisation):
-    """NMF with a hypergraph penalty of weight `alpha`; an edge holds a sample and its `n_neighbors` nearest.
+@dataclass(repr=False, eq=False, kw_only=True)
+class _Regularised(Factorisation):
+    alpha: float = 1.0
+    relative: bool = False
+    n_neighbors: int = 5
+
+
+class HNMF(_Regularised):
+    """`NMF` with a hypergraph penalty of weight `alpha`; an edge joins a sample and its `n_neighbors`.
 
     With `relative`, `alpha` is a multiple of the data's own scale. `alpha_` is the weight that was used.
     """
 
     _graph_type = Hypergraph
     _graph_parameters = ("n_neighbors",)
-
-    def __init__(
-        self,
-        n_components: int = 3,
-        *,
-        alpha: float = 1.0,
-        relative: bool = False,
-        n_neighbors: int = 5,
-        n_init: int = 50,
-        max_iter: int = 300,
-        tol: float = 1e-5,
-        solver: str = "mu",
-        random_state: Any = 0,
-    ) -> None:
-        _store(self, locals())
 
 
 class RHNMF(HNMF):
@@ -53,59 +45,28 @@ class RHNMF(HNMF):
     _robust = True
 
 
-class SHNMF(Factorisation):
+@dataclass(repr=False, eq=False, kw_only=True)
+class SHNMF(_Regularised):
     """`HNMF` whose edges come from each sample's lasso code over the others, with `lasso_penalty`."""
+
+    lasso_penalty: float = 0.1
 
     _graph_type = SparseHypergraph
     _graph_parameters = ("n_neighbors", "lasso_penalty")
 
-    def __init__(
-        self,
-        n_components: int = 3,
-        *,
-        alpha: float = 1.0,
-        relative: bool = False,
-        n_neighbors: int = 5,
-        lasso_penalty: float = 0.1,
-        n_init: int = 50,
-        max_iter: int = 300,
-        tol: float = 1e-5,
-        solver: str = "mu",
-        random_state: Any = 0,
-    ) -> None:
-        _store(self, locals())
 
-
-class GNMF(Factorisation):
+@dataclass(repr=False, eq=False, kw_only=True)
+class GNMF(_Regularised):
     """`HNMF` with a neighbour graph, whose `weight` and `sigma` are those of `neighbour_graph`."""
+
+    weight: str = "binary"
+    sigma: float | None = None
 
     _graph_type = NeighbourGraph
     _graph_parameters = ("n_neighbors", "weight", "sigma")
-
-    def __init__(
-        self,
-        n_components: int = 3,
-        *,
-        alpha: float = 1.0,
-        relative: bool = False,
-        n_neighbors: int = 5,
-        weight: str = "binary",
-        sigma: float | None = None,
-        n_init: int = 50,
-        max_iter: int = 300,
-        tol: float = 1e-5,
-        solver: str = "mu",
-        random_state: Any = 0,
-    ) -> None:
-        _store(self, locals())
 
 
 class RGNMF(GNMF):
     """`GNMF` under the L2,1 loss."""
 
     _robust = True
-
-
-def _store(model: Factorisation, arguments: dict[str, Any]) -> None:
-    for name in arguments.keys() - {"self"}:
-        setattr(model, name, arguments[name])

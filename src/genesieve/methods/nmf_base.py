@@ -1,6 +1,7 @@
 """What the estimators of the NMF family share: restarts, grids, scaling and scikit-learn's conventions."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
@@ -20,31 +21,24 @@ SMOOTHING = 1e-10
 """Added to a squared residual in the L2,1 loss, so that an exact fit has a finite weight."""
 
 
+@dataclass(repr=False, eq=False)
 class Factorisation(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """A subclass chooses the loss, and the graph with the parameters that build it."""
 
     _robust: ClassVar[bool] = False
     _graph_type: ClassVar[Any] = None
     _graph_parameters: ClassVar[tuple[str, ...]] = ()
-    alpha: float = 0
-    relative: bool = False
+    # The methods with a graph make these two into parameters.
+    alpha = 0.0
+    relative = False
 
-    def __init__(
-        self,
-        n_components: int = 3,
-        *,
-        n_init: int = 50,
-        max_iter: int = 300,
-        tol: float = 1e-5,
-        solver: str = "mu",
-        random_state: Any = 0,
-    ) -> None:
-        self.n_components = n_components
-        self.n_init = n_init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.solver = solver
-        self.random_state = random_state
+    n_components: int = 3
+    _: KW_ONLY
+    n_init: int = 50
+    max_iter: int = 300
+    tol: float = 1e-5
+    solver: str = "mu"
+    random_state: Any = 0
 
     def fit(self, X: Any, y: Any = None, W: Any = None, H: Any = None) -> Self:
         """Fit to samples × genes. W (samples × k) and H (k × genes) ask for one run from that start."""
