@@ -33,7 +33,9 @@ def file_hash(path: Path) -> str:
 @cache
 def folder_hash(folder: Path) -> str:
     files = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    return digest([(path.relative_to(folder), file_hash(path)) for path in files])
+    return digest(
+        [(path.relative_to(folder), hashlib.sha256(path.read_bytes()).hexdigest()) for path in files]
+    )
 
 
 @cache

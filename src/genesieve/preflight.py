@@ -9,6 +9,8 @@ import numpy as np
 from sklearn.base import clone
 
 from genesieve.data.dataset import Dataset
+from genesieve.data.disease_pools import read_user_pool
+from genesieve.data.gene_sets import gene_sets_for
 from genesieve.data.prepare import prepare
 from genesieve.data.preprocess import Preprocessor
 from genesieve.errors import InputError, unknown
@@ -16,7 +18,7 @@ from genesieve.evaluation.estimators import realise
 from genesieve.evaluation.folds import Design
 from genesieve.jobs import use_code_dir
 from genesieve.plan import Plan
-from genesieve.specs import DatasetSpec, Experiment
+from genesieve.specs import DatasetSpec, Experiment, StudyInputs
 
 
 def preflight(plan: Plan) -> None:
@@ -31,6 +33,9 @@ def preflight(plan: Plan) -> None:
                 training_sizes[key] = _check_dataset(plan, job.dataset, dataset, experiment)
         with _blaming(f"Method '{job.workload.method.name}' on '{dataset.name}'"):
             _check_method(experiment, dataset.n_classes, training_sizes[key])
+    for inputs in plan.studies.values():
+        with _blaming(f"Study '{inputs.study.name}'"):
+            _check_annotation(plan, inputs)
 
 
 @contextmanager
@@ -63,6 +68,20 @@ def _stored(plan: Plan, path: Path) -> bool:
     ):
         prepare(job.recipe, job.files, job.parts).save(path)
     return path.exists()
+
+
+def _check_annotation(plan: Plan, inputs: StudyInputs) -> None:
+    """Read the user's own annotation files, which no job needs until the tables."""
+    study = inputs.study
+    if study.disease_pool:
+        read_user_pool(study.disease_pool)
+    for name, path in inputs.datasets.items():
+        source = study.datasets[name].probe_map
+        probe_map = inputs.annotation.get(source) if source else None
+        if (study.gene_sets or isinstance(source, Path)) and _stored(plan, path):
+            gene_sets_for(
+                Dataset.load(path), probe_map if probe_map and probe_map.exists() else None, study.gene_sets
+            )
 
 
 def _check_method(experiment: Experiment, n_classes: int, n_training: int) -> None:

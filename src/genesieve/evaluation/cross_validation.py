@@ -103,6 +103,10 @@ class _Fold:
         self.by_selection: dict[bytes, Fit] = {}
 
     def fits(self, points: list[Point]) -> Iterator[Fit]:
+        if self.shown_labels is not None and np.ptp(self.y) == 0:
+            # The only other class is wholly in the test fold, so there is nothing to learn.
+            yield from [Fit(np.full(self.test.shape[0], self.y[0]))] * len(points)
+            return
         for fitted in fit_points(self.estimator, self.train, self.shown_labels, self._realise(points)):
             try:
                 if isinstance(fitted, Exception):

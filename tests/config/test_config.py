@@ -1,0 +1,126 @@
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from genesieve.config.loading import BUNDLED, from_snakemake, parse_yaml, read_config
+from genesieve.errors import InputError
+from genesieve.plan import Plan
+from genesieve.preflight import preflight
+
+
+def plan_of(methods="{kmeans: {}}", top="", study="", datasets="[all_aml]"):
+    text = f"{top}\nstudies:\n  s:\n    task: clustering\n    datasets: {datasets}\n    methods: {methods}\n    {study}"
+    return Plan(parse_yaml(text, "config.yaml"))
+
+
+def experiment_of(methods):
+    (experiment,) = plan_of(methods).studies["s"].study.experiments.values()
+    return experiment
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"top": "sead: 1"}, "unknown key 'sead'. Did you mean 'seed'"),
+        ({"study": "fold: 3"}, "studies > s: unknown key 'fold'. Did you mean 'folds'"),
+        ({"study": "folds: many"}, "folds: expected a whole number"),
+        ({"study": "extends: papers/fldnrs"}, "Did you mean 'papers/fld-nrs'"),
+        ({"study": "task: classification"}, "line 7.*duplicate key"),
+        ({"study": "\tfolds: 3"}, "spaces, not tabs"),
+        ({"methods": "{RHNFM: {}}"}, "Did you mean 'RHNMF'"),
+        ({"methods": "{RHNMF: {gird: {}}}"}, "Did you mean 'grid'"),
+        ({"methods": "{RHNMF: {grid: {alpha: [0,1, 0,5]}}}"}, "decimals with a point"),
+        ({"methods": "{RHNMF: {grid: {alpha: [1]}, params: {alpha: 1}}}"}, "both params and grid"),
+        ({"methods": "{mine: {class: nowhere.Thing}}"}, "cannot find the module"),
+        (
+            {"methods": f"{{LJELSR: {{grid: {{alpha1: &v {list(range(300))}, alpha2: *v, beta: *v}}}}}}"},
+            "limit is",
+        ),
+        ({"datasets": "[al_aml]"}, "Did you mean 'all_aml'"),
+        ({"top": "name: ../elsewhere"}, "cannot name a folder"),
+        ({"top": "datasets: {../x: {from: colon}}"}, "cannot be a name"),
+        ({"top": "fits_per_job: 0"}, "neither 'auto' nor"),
+        ({"top": "only: t"}, "unknown study 't'"),
+        ({"top": "mirror: nowhere"}, "not a folder"),
+        ({"top": "datasets: {all_aml: {preprocess: [log]}}"}, "Did you mean 'log2'"),
+        ({"top": "datasets: {all_aml: {preprocess: [floor]}}"}, "needs a value"),
+        ({"top": "datasets: {x: {expression: gone.csv}}", "datasets": "[x]"}, "no such file"),
+        ({"top": "datasets: {x: {from: y}, y: {from: x}}", "datasets": "[x]"}, "made from itself"),
+    ],
+)
+def test_a_fault_is_named_while_planning(changes, message):
+    with pytest.raises(InputError, match=message):
+        plan_of(**changes)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"methods": "{RHNMF: {params: {n_neighbours: 3}}}"}, "Did you mean 'n_neighbors'"),
+        ({"methods": "{RHNMF: {grid: {alfa: [1]}}}"}, "Did you mean 'alpha'"),
+        (
+            {"methods": "{RHNMF: {grid: {n_neighbors: [5, 40]}}}"},
+            "n_neighbors is 40, but a fold trains on only 30",
+        ),
+        ({"study": "gene_sets: yeast.gmt"}, "species"),
+        ({"methods": "{PCA: {params: {n_components: 99}}}"}, "n_components is 99"),
+        ({"methods": "{PCA: {params: {svd_solver: quick}}}"}, "svd_solver"),
+        ({"methods": "{mine: {class: sklearn.decomposition.PAC}}"}, "unknown class 'PAC'"),
+        ({"top": "datasets: {all_aml: {preprocess: [standardize_genes, log2]}}"}, "all_aml.*negative values"),
+        ({"top": "datasets: {all_aml: {preprocess: [{keep_classes: [AML, ALLB]}]}}"}, "Did you mean 'ALL-B'"),
+    ],
+)
+def test_a_fault_is_named_before_any_fit(changes, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "yeast.gmt").write_text("budding\t\tYAL001C\tYBR002W\n")
+    with pytest.raises(InputError, match=message):
+        preflight(plan_of(**changes))
+
+
+def test_a_grid_replaces_the_catalogues_and_a_parameter_takes_its_axis():
+    assert experiment_of("{RHNMF: }").grid["relative"] == [True]
+    assert experiment_of("{RHNMF: {grid: {alpha: 1e-2}}}").grid == {"alpha": [0.01]}
+    fixed = experiment_of("{RHNMF: {params: {alpha: 10}}}")
+    assert (fixed.grid, fixed.estimator["params"]["alpha"]) == ({}, 10)
+    assert "n_neighbors" not in experiment_of("{RHNMF: {grid: {n_neighbors: [3, 5]}}}").estimator["params"]
+
+
+def test_snakemakes_reading_of_yaml_is_undone(tmp_path):
+    path = tmp_path / "mine.yaml"
+    path.write_text(
+        "seed: 1\nstudies:\n  no: {task: clustering, datasets: all_aml, methods: {GNMF: {grid: {alpha: [1e-5]}}}}"
+    )
+    plan = Plan(from_snakemake(yaml.safe_load(path.read_text()) | {"offline": "false", "seed": 7}, [path]))
+    assert plan.studies["no"].study.experiments["all_aml", "GNMF"].grid == {"alpha": [1e-5]}
+    assert (plan.config["offline"], plan.config["seed"], plan.config["name"]) == (False, 7, "mine")
+
+
+def test_the_example_is_loaded_only_without_studies():
+    assert from_snakemake({"seed": 3}, [])["studies"].keys() == {"ljelsr", "rhnmf", "fld-nrs"}
+    assert from_snakemake({"studies": {"s": {}}}, [])["studies"] == {"s": {}}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_config_as_windows_saves_it(encoding, tmp_path):
+    (tmp_path / "c.yaml").write_bytes("name: Müller\r\nstudies: {}\r\n".encode(encoding))
+    assert read_config(tmp_path / "c.yaml")["name"] == "Müller"
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_bundled_configs_plan(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    plan = Plan(read_config(name))
+    assert bool(plan.downloads) == (name != "example")
+    preflight(Plan(read_config(name) | {"offline": True}))
+
+
+def test_the_first_paper_has_its_full_grids():
+    experiments = Plan(read_config("papers")).studies["ljelsr"].study.experiments
+    assert [experiments[name, "LJELSR"].n_fits for name in ("all_aml", "colon", "esca")] == [6655] * 3
+
+
+def test_planning_loads_no_numpy():
+    code = "import sys; from genesieve.handlers import plan_or_exit; plan_or_exit({}, []); sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,0 +1,205 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.feature_selection import SelectKBest
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from genesieve.config.loading import bundled
+from genesieve.data.dataset import Dataset
+from genesieve.errors import InputError
+from genesieve.evaluation.cross_validation import Fits, cross_validate
+from genesieve.evaluation.folds import Design
+from genesieve.evaluation.refit import evaluate
+from genesieve.evaluation.result import Result
+from genesieve.specs import Experiment
+from tools.nested_cv import nested_accuracy
+from tools.shuffled_labels import shuffled_scores
+
+CATALOGUE = bundled("methods.yaml")
+BEST_K = {"class": "sklearn.feature_selection.SelectKBest"}
+
+
+def planted(shift=3.0, n=36, m=150, seed=0):
+    """Three unequal classes, each raised in five genes of its own."""
+    y = np.repeat([0, 1, 2], [n // 2, n // 3, n - n // 2 - n // 3])
+    X = np.random.default_rng(seed).gamma(4, 0.5, (n, m))
+    X[:, :15] += shift * (np.arange(15) // 5 == y[:, None])
+    return Dataset(X, [f"s{i}" for i in range(n)], [f"g{j}" for j in range(m)], [f"c{label}" for label in y])
+
+
+def listed(name, task, **changes):
+    entry = CATALOGUE[name]
+    grid = {
+        key: values[:2] if key == "alpha" else values[:1] for key, values in entry.get("grid", {}).items()
+    }
+    estimator = {"class": entry["class"], "params": entry.get("params", {})}
+    return Experiment(task, estimator, grid, **{"folds": 3, "runs": 3} | changes)
+
+
+class Fragile(TransformerMixin, BaseEstimator):
+    def __init__(self, size=1):
+        self.size = size
+
+    def fit(self, X, y=None):
+        assert y is None, "clustering passed labels"
+        if self.size == 2:
+            raise np.linalg.LinAlgError("singular")
+        return self
+
+    def transform(self, X):
+        return X[:, :15] * (np.nan if self.size == 3 else 1)
+
+
+class FragileGrid(Fragile):
+    def fit_grid(self, X, y, points):
+        return (FragileGrid(**point).fit(X, y) for point in points)
+
+
+@pytest.fixture
+def importable(monkeypatch):
+    monkeypatch.setattr("sklearn.preprocessing.Fragile", Fragile, raising=False)
+    monkeypatch.setattr("sklearn.preprocessing.FragileGrid", FragileGrid, raising=False)
+
+
+@pytest.mark.parametrize("task", ["clustering", "classification"])
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_every_method_runs_in_either_task_or_says_why_not(name, task, tmp_path):
+    evaluate(planted(shift=6), listed(name, task)).save(tmp_path / "result.npz")
+    result = Result.load(tmp_path / "result.npz")
+    if task == "clustering" and name in ("Lasso", "NRS", "RF", "SNRRF", "FLD-NRS"):
+        assert "needs labels" in result.not_applicable
+    elif name == "majority":
+        assert [scores["accuracy"].value for scores in result.scores.values()] == [0.5, 0.5]
+        assert result.scores["held_out"]["n_genes"].value == 0
+    else:
+        assert min(scores["accuracy"].value for scores in result.scores.values()) > 0.7
+
+
+def test_classification_equals_a_scikit_learn_pipeline():
+    dataset = planted(shift=0.8)
+    result = evaluate(dataset, Experiment("classification", BEST_K, {"k": [8]}))
+    design = Design.of(dataset, 5, 0)
+    X, y, folds = dataset.matrix, design.y, PredefinedSplit(design.fold_of)
+    svm = make_pipeline(StandardScaler(), SVC(kernel="linear"))
+    honest = cross_val_predict(make_pipeline(SelectKBest(k=8), svm), X, y, cv=folds)
+    optimistic = cross_val_predict(svm, SelectKBest(k=8).fit_transform(X, y), y, cv=folds)
+    assert np.array_equal(result.predicted, honest)
+    assert np.array_equal(result.in_sample_predicted, optimistic)
+    assert not np.array_equal(honest, optimistic)
+
+
+@pytest.mark.parametrize(
+    ("name", "task"),
+    [
+        ("FLD-NRS", "classification"),
+        ("Lasso", "classification"),
+        ("LJELSR", "clustering"),
+        ("RHNMF", "clustering"),
+    ],
+)
+def test_a_test_fold_changes_nothing_that_was_fitted(name, task, monkeypatch):
+    dataset = planted(shift=1, m=300)
+    dataset.matrix[::7, 3] = np.nan
+    experiment = listed(name, task, steps=("log2", {"top_variance": 200}, "minmax"))
+    design = Design.of(dataset, 3, 0)
+    test = design.split(0)[1]
+    before = cross_validate(dataset, experiment, range(1)).by_number[0]
+
+    X, y = dataset.matrix.copy(), design.y.copy()
+    X[test[1:]] = np.random.default_rng(1).gamma(1, 50, X[test[1:]].shape)
+    y[test] = (y[test] + 1) % 3
+    monkeypatch.setattr(Design, "of", lambda *_: replace(design, y=y))
+    after = cross_validate(replace(dataset, matrix=X), experiment, range(1)).by_number[0]
+    assert len(before.genes)
+    assert np.array_equal(before.genes, after.genes)
+    assert before.predicted[0] == after.predicted[0]
+
+
+@pytest.mark.parametrize("name", ["RHNMF", "JELSR"])
+def test_batches_and_grid_order_do_not_matter(name, tmp_path):
+    dataset, experiment = planted(shift=1), listed(name, "clustering")
+    whole = evaluate(dataset, experiment)
+    reordered = replace(
+        experiment, grid={key: values[::-1] for key, values in reversed(experiment.grid.items())}
+    )
+    for number in range(experiment.n_fits):
+        cross_validate(dataset, reordered, range(number, number + 1)).save(tmp_path / f"{number}.npz")
+    apart = evaluate(dataset, reordered, Fits.load(tmp_path.iterdir()))
+    assert (apart.scores, apart.best, apart.fold_genes) == (whole.scores, whole.best, whole.fold_genes)
+
+
+@pytest.mark.parametrize("name", ["Fragile", "FragileGrid"])
+def test_a_failed_point_is_counted_and_the_rest_stands(name, importable):
+    estimator = {"class": f"sklearn.preprocessing.{name}"}
+    result = evaluate(planted(), Experiment("clustering", estimator, {"size": [1, 2, 3, 4]}, runs=2))
+    assert result.failures == {
+        "LinAlgError: singular": 1,
+        "FloatingPointError: the method's output is not finite": 1,
+    }
+    assert np.array_equal(result.grid_accuracy, [1, np.nan, np.nan, 1], equal_nan=True)
+    with pytest.raises(InputError, match=r"Every grid point failed.*singular"):
+        evaluate(planted(), Experiment("clustering", estimator, {"size": [2]}))
+
+
+def test_negative_values_are_not_clipped_for_nmf():
+    dataset = planted()
+    dataset.matrix[0, 0] = -7.5
+    reason = evaluate(dataset, listed("NMF", "clustering")).not_applicable
+    assert "-7.5" in reason
+    assert "minmax" in reason
+    assert not evaluate(dataset, listed("NMF", "clustering", steps=("minmax",))).not_applicable
+
+
+@pytest.mark.parametrize("name", ["kmeans", "PCA", "GNMF", "top_variance"])
+def test_sparse_equals_dense(name):
+    dataset = planted(shift=6)
+    dataset.matrix[dataset.matrix < 2] = 0
+    results = [
+        evaluate(replace(dataset, matrix=form(dataset.matrix)), listed(name, "clustering"))
+        for form in (np.array, sparse.csr_array)
+    ]
+    assert np.array_equal(results[0].predicted, results[1].predicted)
+    assert np.array_equal(results[0].genes, results[1].genes)
+
+
+def test_genes_are_numbered_as_in_the_dataset_and_never_constant():
+    dataset = planted(shift=6)
+    dataset.matrix[:, :3] = 9
+    rfe = {
+        "class": "sklearn.feature_selection.RFE",
+        "params": {"estimator": {"class": "sklearn.svm.LinearSVC"}, "step": 0.5},
+    }
+    result = evaluate(dataset, Experiment("classification", rfe, {"n_features_to_select": [6]}))
+    assert len(result.genes) == 6
+    assert set(result.genes) <= set(range(3, 15))
+
+
+def test_a_class_of_one_sample_runs():
+    dataset = replace(planted(), classes=["a"] * 35 + ["b"])
+    assert evaluate(dataset, listed("Lasso", "classification")).scores["held_out"][
+        "accuracy"
+    ].value == pytest.approx(35 / 36, abs=0.06)
+
+
+def test_shuffled_labels_score_at_chance_only_when_held_out():
+    experiment = Experiment("classification", BEST_K, {"k": [2, 5, 10, 20]})
+    scores = shuffled_scores(planted(m=400), experiment, range(20))
+    assert scores["held_out"].mean() == pytest.approx(1 / 3, abs=0.06)
+    assert scores["covered"].mean() >= 0.95
+    assert scores["in_sample"].mean() > 0.6
+
+
+def test_held_out_agrees_with_nested_cross_validation():
+    dataset, experiment = (
+        planted(shift=0.9, n=60),
+        Experiment("classification", BEST_K, {"k": [2, 5, 10, 40]}),
+    )
+    score = evaluate(dataset, experiment).scores["held_out"]["accuracy"]
+    assert nested_accuracy(dataset, experiment) == pytest.approx(score.value, abs=0.08)
+    assert score.value < 0.95
