@@ -8,9 +8,12 @@ from pathlib import Path
 from genesieve.data.readers.cells import listed
 from genesieve.errors import InputError
 
+NOT_IN_R_NAMES = re.compile(r"\W")
+R_PREFIX = re.compile(r"^x(?=[\d._])")
+
 
 def _as_r_name(name: str) -> str:
-    return re.sub(r"^x(?=[\d._])", "", re.sub(r"\W", ".", name.casefold()))
+    return R_PREFIX.sub("", NOT_IN_R_NAMES.sub(".", name.casefold()))
 
 
 def loose(name: str) -> str:

@@ -152,7 +152,7 @@ def _is_footer(cells: list[str], width: int, usual: int) -> bool:
 
 
 def _refuse_unnamed_last_column(grid: Grid, top: int, header: list[str], row: int) -> None:
-    first, second, *_ = grid.cells(row)
+    first, second, *_ = [*grid.cells(row), ""]
     if not header[0] or (names_ids(header[0]) and is_text(first) and not is_text(second)):
         raise grid.error(
             top,

@@ -1,7 +1,8 @@
 """Cells to numbers, in the one notation that the whole table is written in."""
 
 import re
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +11,8 @@ import pyarrow.compute as pc
 from genesieve.data.readers.cells import NO_VALUE
 from genesieve.data.readers.grid import Grid
 
-BLOCK_CELLS = 250_000
-SAMPLE_CELLS = 20_000
+BLOCK_CELLS = 50_000
+SAMPLE_CELLS = 10_000
 MARK_NAMES = {".": "point", ",": "comma"}
 OTHER_MARK = {".": ",", ",": "."}
 THOUSANDS = {".": "[, '’\u00a0\u202f]", ",": "[. '’\u00a0\u202f]"}
@@ -35,13 +36,17 @@ def read_numbers(body: Grid, names: list[str], transpose: bool) -> tuple[np.ndar
     matrix = np.empty((width, height) if transpose else (height, width))
     as_in_file = matrix.T if transpose else matrix
     step = max(BLOCK_CELLS // width, 1)
-    for start in range(0, height, step):
-        lines = body.lines[start : start + step]
-        values = _parse(lines, mark).reshape(-1, width)
+
+    def fill(start: int) -> None:
+        values = _parse(body.lines[start : start + step], mark).reshape(-1, width)
         if np.isinf(values).any():
             row, column = np.argwhere(np.isinf(values))[0]
             raise body.error(start + row, _complaint(body.cells(start + row)[column], names[column], mark))
         as_in_file[start : start + step] = values
+
+    # Arrow's count of cores honours OMP_NUM_THREADS, so a job keeps to its threads.
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+        list(pool.map(fill, range(0, height, step)))
     return matrix, notes
 
 
@@ -50,28 +55,33 @@ def _parse(lines: list[str], mark: str) -> np.ndarray:
     text = "\t".join(lines)
     if OTHER_MARK[mark] not in text:
         # Nearly every file is read by one of these two attempts, the quickest first.
-        cells = _split(text.replace(mark, "."))
-        attempts: list[Callable[[pa.Array], pa.Array]] = [lambda cells: cells, _without_missing]
-        for tidy in attempts:
-            try:
-                tidy(cells[:2000]).cast(
-                    pa.float64()
-                )  # A failing cast is slow, so it is tried on a few cells.
-                return _floats(tidy(cells))
-            except pa.ArrowInvalid:
-                continue
-    cells = _without_missing(_split(text.replace("−", "-").replace("'\t", "\t").replace("\t'", "\t")))
+        pointed = text if mark == "." else text.replace(mark, ".")
+        with suppress(pa.ArrowInvalid):
+            return _plain_floats(pointed)
+        with suppress(pa.ArrowInvalid):
+            return _floats(_cells(pointed))
+    cells = _cells(text.replace("−", "-"))
     valid = pc.match_substring_regex(cells, NOTATIONS[mark])
     bare = pc.replace_substring(pc.replace_substring_regex(cells, THOUSANDS[mark], ""), mark, ".")
     return _floats(pc.if_else(valid, bare, "inf"))
 
 
-def _split(text: str) -> pa.Array:
-    return pc.split_pattern(pa.array([text], pa.string()), "\t").flatten()
+def _plain_floats(text: str) -> np.ndarray:
+    """Parse without copying the cells: they are the even items of an array whose odd items are the tabs."""
+    content = text.encode()
+    tabs = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\t"))
+    offsets = np.empty(2 * len(tabs) + 2, np.int32)
+    offsets[0], offsets[1:-1:2], offsets[2::2], offsets[-1] = 0, tabs, tabs + 1, len(content)
+    even_only = b"\x55" * (len(offsets) // 8 + 1)
+    items = pa.StringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, content, even_only)))
+    # A cast is slow for each cell that fails, so a few go first.
+    items[:400].cast(pa.float64())
+    return np.frombuffer(items.cast(pa.float64()).buffers()[1], count=len(items))[::2]
 
 
-def _without_missing(cells: pa.Array) -> pa.Array:
-    cells = pc.utf8_trim_whitespace(cells)
+def _cells(text: str) -> pa.Array:
+    """Trimmed cells, with null for a missing value."""
+    cells = pc.utf8_trim(pc.split_pattern(pa.array([text]), "\t").flatten(), " '\u00a0")
     return pc.if_else(pc.is_in(pc.ascii_lower(cells), pa.array(NO_VALUE)), None, cells)
 
 
