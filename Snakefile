@@ -1,4 +1,4 @@
-"""genesieve: fetch → prepare → fit → refit → tables → report."""
+# genesieve: fetch → prepare → fit → refit → tables → report.
 
 from snakemake.utils import min_version
 
@@ -11,8 +11,8 @@ include: "rules/evaluation.smk"
 include: "rules/report.smk"
 
 
+# The first rule of this file, so the default. `default_target` would override a parent workflow's.
 rule all:
-    default_target: True
     input:
         rules.report.output,
         [plan.section(study) for study in plan.studies],

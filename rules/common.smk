@@ -1,4 +1,3 @@
-import os
 import re
 import sys
 from pathlib import Path
@@ -7,11 +6,15 @@ from pathlib import Path
 LIBRARY = Path(str(workflow.current_basedir)).resolve().parent / "src"
 if (LIBRARY / "genesieve").is_dir():
     sys.path.insert(0, str(LIBRARY))
-    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LIBRARY), os.environ.get("PYTHONPATH")]))
 
-from genesieve.handlers import Handlers, plan_or_exit
+from genesieve.handlers import Handlers, plan_or_exit, planned, set_up_jobs
 
-plan = plan_or_exit(config, workflow.overwrite_configfiles)
+set_up_jobs()
+# As a module, the workflow gets its config from the parent, whose config files are not ours.
+plan = plan_or_exit(
+    config,
+    workflow.overwrite_configfiles if workflow.modifier.is_main_snakefile() else [],
+)
 handlers = Handlers(plan)
 WORK = plan.outdir / "work"
 LOGS = plan.outdir / "logs"
@@ -26,7 +29,15 @@ def requested(request_of):
 
 
 def preparation(wildcards):
-    return plan.preparations[wildcards.stem]
+    return planned(plan.preparations, wildcards.stem)
+
+
+def batched(wildcards):
+    return planned(plan.batched, wildcards.name)
+
+
+def evaluation(wildcards):
+    return planned(plan.evaluations, wildcards.name)
 
 
 def batch(wildcards):
@@ -34,11 +45,15 @@ def batch(wildcards):
 
 
 def rule_suffix(study):
-    return re.sub(r"\W", lambda found: "_" if found[0] == "-" else f"_{ord(found[0])}_", study)
+    return re.sub(
+        r"\W", lambda found: "_" if found[0] == "-" else f"_{ord(found[0])}_", study
+    )
 
 
 def study_files(study):
-    names = ["scores", "genes", "samples", "timings", "not_run"] + ["claims"] * bool(study.paper)
+    names = ["scores", "genes", "samples", "timings", "not_run"] + ["claims"] * bool(
+        study.paper
+    )
     return [f"{name}.tsv" for name in names]
 
 

@@ -1,7 +1,7 @@
 rule fit:
     """A batch of one method's (grid point, fold) pairs on one dataset."""
     input:
-        dataset=lambda wildcards: plan.batched[wildcards.name].dataset,
+        dataset=lambda wildcards: batched(wildcards).dataset,
     output:
         f"{WORK}/fits/{{name}}/{{start,[0-9]+}}-{{stop,[0-9]+}}.npz",
     log:
@@ -11,9 +11,13 @@ rule fit:
         "../envs/genesieve.yaml"
     threads: 1
     resources:
-        **requested(lambda wildcards: plan.batched[wildcards.name].workload.request(len(batch(wildcards)), refit=False)),
+        **requested(
+            lambda wildcards: batched(wildcards).workload.request(
+                len(batch(wildcards)), refit=False
+            )
+        ),
     params:
-        experiment=lambda wildcards: plan.batched[wildcards.name].workload.experiment,
+        experiment=lambda wildcards: batched(wildcards).workload.experiment,
         code_dir=str(plan.code_dir),
     script:
         "../scripts/fit.py"
@@ -22,8 +26,8 @@ rule fit:
 rule refit:
     """Tune, refit on all samples and score. A grid too small to batch is cross-validated here too."""
     input:
-        dataset=lambda wildcards: plan.evaluations[wildcards.name].dataset,
-        fits=lambda wildcards: plan.evaluations[wildcards.name].batch_files,
+        dataset=lambda wildcards: evaluation(wildcards).dataset,
+        fits=lambda wildcards: evaluation(wildcards).batch_files,
     output:
         f"{WORK}/results/{{name}}.npz",
     log:
@@ -32,9 +36,9 @@ rule refit:
         "../envs/genesieve.yaml"
     threads: 1
     resources:
-        **requested(lambda wildcards: plan.evaluations[wildcards.name].refit_request),
+        **requested(lambda wildcards: evaluation(wildcards).refit_request),
     params:
-        experiment=lambda wildcards: plan.evaluations[wildcards.name].workload.experiment,
+        experiment=lambda wildcards: evaluation(wildcards).workload.experiment,
         code_dir=str(plan.code_dir),
     script:
         "../scripts/refit.py"

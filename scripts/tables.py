@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 from genesieve.files import remove_siblings
@@ -5,5 +6,12 @@ from genesieve.jobs import job
 from genesieve.report.build import build_study
 
 with job(snakemake):
+    # The plan's paths lack the `prefix` of a workflow that uses this one as a module.
+    study = snakemake.params.study
+    study = replace(
+        study,
+        datasets=dict(zip(study.datasets, map(Path, snakemake.input.datasets), strict=True)),
+        results=dict(zip(study.results, map(Path, snakemake.input.results), strict=True)),
+    )
     remove_siblings(snakemake.output.section)
-    build_study(snakemake.params.study, Path(snakemake.output[0]).parent, Path(snakemake.output.section))
+    build_study(study, Path(snakemake.output[0]).parent, Path(snakemake.output.section))

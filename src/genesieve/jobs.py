@@ -10,8 +10,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
-
 from genesieve.errors import InputError
 
 FAILED = "FAILED: "
@@ -29,9 +27,8 @@ def job(snakemake: Any) -> Iterator[None]:
     """Send a script's output to its log, which ends with the job's cost or the cause of its failure."""
     if code_dir := snakemake.params.get("code_dir"):
         use_code_dir(code_dir)
-    # Numba reads these when it is imported. Its default cache would be inside the installation.
+    # Numba reads this when it is imported.
     os.environ["NUMBA_NUM_THREADS"] = str(snakemake.threads)
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("genesieve")))
     start_up = time.process_time()
     with Path(snakemake.log[0]).open("w", encoding="utf-8") as log:
         for stream in (sys.stdout, sys.stderr):
@@ -61,7 +58,9 @@ def failure_summary(logs: Path, since: float) -> str:
             if FAILED in last:
                 causes.setdefault(last.partition(FAILED)[2], []).append(log)
             elif not last.startswith("done:"):
-                causes.setdefault("The job was stopped, or ran out of memory or time.", []).append(log)
+                causes.setdefault(
+                    "The job was stopped, or ran out of memory, time or disk space.", []
+                ).append(log)
     lines = [
         f"Failed ({len(found)} job{'s' * (len(found) > 1)}): {cause}\n  Log: {found[0].resolve()}"
         for cause, found in list(causes.items())[:FAILURES_SHOWN]

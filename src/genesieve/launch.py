@@ -2,16 +2,19 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
 from genesieve.config.schema import checked
 from genesieve.files import PARTIAL_SUFFIX, WORKFLOW, write_text
-from genesieve.handlers import LAUNCHED
+from genesieve.fingerprint import digest
+from genesieve.handlers import LAUNCHED, set_up_jobs
 from genesieve.jobs import failure_summary
 from genesieve.locking import lock_folder
 from genesieve.plan import Plan
@@ -19,18 +22,12 @@ from genesieve.progress import show_progress
 from genesieve.summary import accuracy_tables
 
 # With one of these, Snakemake describes the workflow and runs no job.
-LOOK_ONLY = {
-    "-n",
-    "--dry-run",
-    "--dryrun",
-    "--dag",
-    "--rulegraph",
-    "--filegraph",
-    "--summary",
-    "-S",
-    "--lint",
-}
-LOOK_ONLY |= {"--list", "--list-rules", "-l", "--conda-create-envs-only", "-np", "-nq"}
+LOOK_ONLY = re.compile(
+    r"-[Fkp]*n[Fkpq]*|-[DSl]|--(dry-?run|(d3)?dag|(rule|file)graph|(detailed-)?summary|lint|list.*)(=.*)?"
+    r"|--conda-create-envs-only"
+)
+UNFILTERED = {"--verbose", "--printshellcmds", "-p"}
+SETS_CORES = ("--cores", "-c", "--jobs", "-j", "--profile", "--executor", "-e")
 # A younger scratch file may belong to a cluster job that outlived its run.
 SCRATCH_LIFETIME_SECONDS = 3600
 
@@ -53,28 +50,30 @@ def launch(config: dict[str, Any], snakemake_options: list[str]) -> int:
     config = checked(config)
     base_dir = Path(config["base_dir"]).expanduser().resolve()
     outdir = base_dir / Path(config.get("outdir", f"results/{config['name']}")).expanduser()
-    look_only = not LOOK_ONLY.isdisjoint(snakemake_options)
+    look_only = any(map(LOOK_ONLY.fullmatch, snakemake_options))
     config |= {"base_dir": str(base_dir), "outdir": str(outdir)}
     if not (config["offline"] or look_only):
         config |= {"failed_downloads": fetch(config), "offline": True}
     plan = Plan(config)
+    set_up_jobs()
+    if look_only:
+        return subprocess.call(_command(_save(config, outdir), outdir, snakemake_options))
 
     with lock_folder(outdir) as lock:
         started = time.time()
         for scratch in outdir.rglob(f".*{PARTIAL_SUFFIX}"):
-            if scratch.stat().st_mtime < started - SCRATCH_LIFETIME_SECONDS:
-                scratch.unlink()
-        if plan.pending and not look_only:
+            with suppress(FileNotFoundError):
+                if scratch.stat().st_mtime < started - SCRATCH_LIFETIME_SECONDS:
+                    scratch.unlink()
+        if plan.pending:
             from genesieve.preflight import preflight
 
             preflight(plan)
-        resolved = outdir / "work" / "config.json"
-        write_text(resolved, json.dumps(config | {"outdir": "."}, ensure_ascii=False, indent=1, default=str))
-        status = _snakemake(_command(resolved, outdir, snakemake_options, look_only), lock)
+        status = _snakemake(_command(_save(config, outdir), outdir, snakemake_options), lock)
+        if not status and plan.report_stamp.exists():
+            print(accuracy_tables(plan))
+            print(f"Report: {outdir / 'report.html'}\nTables and figures: {outdir}", flush=True)
 
-    if not (status or look_only) and plan.report_stamp.exists():
-        print(accuracy_tables(plan))
-        print(f"Report: {outdir / 'report.html'}\nTables and figures: {outdir}")
     if failed := config["failed_downloads"]:
         print(
             f"genesieve: could not download {', '.join(failed)}. What needs them is not run.", file=sys.stderr
@@ -84,33 +83,45 @@ def launch(config: dict[str, Any], snakemake_options: list[str]) -> int:
     return status or int(bool(failed))
 
 
-def _command(config: Path, outdir: Path, options: list[str], look_only: bool) -> list[str]:
+def _save(config: dict[str, Any], outdir: Path) -> Path:
+    """Named by its content, since queued cluster jobs read it long after a later command has started."""
+    text = json.dumps(config | {"outdir": "."}, ensure_ascii=False, indent=1, default=str)
+    path = outdir / "work" / "configs" / f"{digest(text)}.json"
+    write_text(path, text)
+    return path
+
+
+def _command(config: Path, outdir: Path, options: list[str]) -> list[str]:
     options = [
         word
         for option in options
         for word in (option.split("=", 1) if option.startswith("--profile=") else [option])
     ]
     for at, option in enumerate(options[:-1]):
-        bundled = WORKFLOW / "profiles" / options[at + 1].removeprefix("profiles/")
-        if option == "--profile" and not Path(options[at + 1]).exists() and bundled.is_dir():
-            options[at + 1] = str(bundled)
-    # The lock on the output folder replaces Snakemake's, which a killed run leaves behind.
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile"), "--nolock"]
-    if not any(
-        option.startswith(("--cores", "-c", "--jobs", "-j", "--profile", "--executor")) for option in options
-    ):
+        if option == "--profile":
+            options[at + 1] = _profile(options[at + 1])
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    # Snakemake would prefer any `default` or `profiles/default` in the user's folder.
+    command += ["--workflow-profile", str(WORKFLOW / "profiles" / "default")]
+    if not ("SNAKEMAKE_PROFILE" in os.environ or any(option.startswith(SETS_CORES) for option in options)):
         command += ["--cores", "all"]
-    if not look_only and "--verbose" not in options:
-        command += ["--quiet", "rules", "host"]
     return [*command, "--configfile", str(config), "--directory", str(outdir), *options]
 
 
+def _profile(name: str) -> str:
+    """The user's folder of that name if it holds a profile, else a bundled one, else Snakemake's to find."""
+    for folder in (Path(name), WORKFLOW / "profiles" / name.removeprefix("profiles/")):
+        if any(folder.glob("*.yaml")):
+            return str(folder.resolve())
+    return name
+
+
 def _snakemake(command: list[str], lock: IO[str]) -> int:
-    """Run Snakemake, with its account of each job condensed to a progress bar if it was told to be quiet."""
+    """Run Snakemake, with its account of each job condensed to a progress bar unless more is asked for."""
     with subprocess.Popen(
         command,
         env=os.environ | {LAUNCHED: "1"},
-        stderr=subprocess.PIPE if "--quiet" in command else None,
+        stderr=subprocess.PIPE if UNFILTERED.isdisjoint(command) else None,
         errors="replace",
         pass_fds=[lock.fileno()],  # the folder stays held if only the launcher is killed
     ) as process:
@@ -119,6 +130,7 @@ def _snakemake(command: list[str], lock: IO[str]) -> int:
             show_progress(process.stderr or [])
             return process.wait()
         except KeyboardInterrupt:
+            print("\nStopping the jobs ...", file=sys.stderr, flush=True)
             process.communicate()  # the terminal interrupts it too, and it cancels its cluster jobs
             raise
         finally:

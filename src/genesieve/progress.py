@@ -2,28 +2,51 @@
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from tqdm import tqdm
 
-STEPS_DONE = re.compile(r"(\d+) of (\d+) steps")
+STEPS = re.compile(r"(?:(?P<done>\d+) of|total) +(?P<total>\d+)(?: steps|$)")
+# These go with their indented lines. Whatever is not listed, such as a scheduler's refusal, is shown.
 ROUTINE = re.compile(
-    r"\s*$|\[\w{3} \w{3} .*\]$|Assuming unrestricted|Using (shell|workflow|profile|default)|Building DAG"
-    r"|Provided |Rules claiming|Select jobs|Execute \d+ jobs|Finished jobid|Complete log|Elapsed time"
-    r"|Job stats:|job +count$|-+ +-+$|\w+ +\d+$|Conda environments: ignored|host: "
-    r"|Job \d+ has been submitted|Submitted job"
+    r"\[\w{3} \w{3} .*\]$|SNAKEMAKE$|=+$|host: |Assuming unrestricted|Using (shell|workflow|profile|default)"
+    r"|Building DAG|Provided |Rules claiming|Conda environments: ignored|Activating conda"
+    r"|Job stats:|job +count$|-+ +-+$|\w+ +\d+$|Select jobs|Execute \d+ jobs|(local)?rule \w+:$"
+    r"|Finished jobid|Complete log|Elapsed time|Touching output"
+    # The cluster plugins
+    r"|SLURM run ID|Job \d+ has been submitted|Submitted job|Cleaning up SLURM|No SLURM account given"
+    r"|No account was given|Unable to guess SLURM account|Waiting at most"
+    # A failed job's own log says more than these.
+    r"|RuleException:$|CalledProcessError in file|Command .* returned non-zero|WorkflowError:$"
+    r"|Exiting because a job|At least one job did not"
 )
+ROUTINE_DETAIL = re.compile(r" {4}(message: None|(jobid|input|output|conda-env|external_jobid): )")
 LINES_WITHOUT_TERMINAL = 20
 
 
 def show_progress(messages: Iterable[str]) -> None:
-    # disable=None draws the bar only on a terminal. A log file gets a few plain lines.
-    with tqdm(desc="Jobs", disable=None, bar_format="{desc}: {n}/{total} |{bar}| {elapsed}") as bar:
-        for message in messages:
-            if steps := STEPS_DONE.match(message):
-                done, bar.total = map(int, steps.groups())
-                bar.update(done - bar.n)
-                if bar.disable and done * LINES_WITHOUT_TERMINAL % bar.total < LINES_WITHOUT_TERMINAL:
-                    print(f"Jobs: {done}/{bar.total}", file=sys.stderr, flush=True)
-            elif not ROUTINE.match(message):
-                bar.write(message.rstrip(), file=sys.stderr)
+    bar = None
+    try:
+        for line in _notable(messages):
+            if not (steps := STEPS.match(line)):
+                tqdm.write(line, file=sys.stderr)
+                continue
+            done, total = int(steps["done"] or 0), int(steps["total"])
+            if bar is None:
+                # disable=None draws the bar only on a terminal. A log file gets a few plain lines.
+                bar = tqdm(total=total, disable=None, bar_format="Jobs: {n}/{total} |{bar}| {elapsed}")
+            bar.update(done - bar.n)
+            if bar.disable and done * LINES_WITHOUT_TERMINAL % total < LINES_WITHOUT_TERMINAL:
+                print(f"Jobs: {done}/{total}", file=sys.stderr, flush=True)
+    finally:
+        if bar is not None:
+            bar.close()
+
+
+def _notable(messages: Iterable[str]) -> Iterator[str]:
+    routine = False
+    for line in filter(None, map(str.rstrip, messages)):
+        if not line[0].isspace():
+            routine = bool(ROUTINE.match(line))
+        if STEPS.match(line) or not (routine or ROUTINE_DETAIL.match(line)):
+            yield line

@@ -1,0 +1,82 @@
+import os
+import resource
+import signal
+
+from genesieve.locking import lock_folder
+from tests.deployment.runs import (
+    GENESIEVE,
+    SNAKEMAKE,
+    finished,
+    run,
+    started,
+    tables,
+    wait_until,
+    write_study,
+)
+
+LAUNCHER = [*GENESIEVE, "run", "tiny.json"]
+PLAIN = [*SNAKEMAKE, "--cores", "1", "--configfile", "tiny.json"]
+
+
+def interrupt(folder, command, signal_number):
+    """Signal the whole run while its method is fitting. Returns its exit status."""
+    (folder / "hold").touch()
+    with started(folder, *command) as process:
+        wait_until((folder / "holding").exists)
+        os.killpg(process.pid, signal_number)
+        status = process.wait(timeout=120)
+    (folder / "hold").unlink()
+    return status
+
+
+def test_after_ctrl_c_the_same_command_carries_on(tmp_path):
+    outdir = write_study(tmp_path)
+    command = [*LAUNCHER, "--until", "refit"]
+    assert interrupt(tmp_path, command, signal.SIGINT) == 130
+    output = (tmp_path / "output.txt").read_text()
+    assert output.endswith("The same command carries on from here.\n") and "Traceback" not in output
+    before = finished(outdir)
+    assert len(before) == 1
+
+    run(tmp_path, *command)
+    assert before.items() < finished(outdir).items()
+
+
+def test_a_killed_run_needs_no_unlock_and_keeps_what_its_jobs_finish(tmp_path):
+    outdir = write_study(tmp_path)
+    (tmp_path / "hold").touch()
+    with started(tmp_path, *PLAIN) as snakemake:
+        wait_until((tmp_path / "holding").exists)
+        snakemake.kill()
+        snakemake.wait()
+        # The job outlives Snakemake, as on a cluster, so its output stays marked as incomplete.
+        (tmp_path / "hold").unlink()
+        wait_until(lambda: len(finished(outdir)) == 2)
+    before = finished(outdir)
+
+    run(tmp_path, *PLAIN)
+    assert finished(outdir) == before
+    assert "first_genes" in tables(outdir)["scores.tsv"]
+
+
+def test_a_failed_write_leaves_no_result(tmp_path):
+    outdir = write_study(tmp_path)
+    limit = 100_000  # less than the matrix
+    output = run(
+        tmp_path,
+        *LAUNCHER,
+        succeeds=False,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+    )
+    cause, log = output.splitlines()[-2:]
+    assert "File too large" in cause
+    assert log == f"  Log: {next(outdir.glob('logs/prepare/*.log'))}"
+    assert not list(outdir.glob("work/data/*"))
+
+
+def test_a_second_run_in_the_folder_is_refused(tmp_path):
+    outdir = write_study(tmp_path)
+    with lock_folder(outdir):
+        for command in (LAUNCHER, PLAIN):
+            assert "Another run is writing to" in run(tmp_path, *command, succeeds=False)
+    assert not finished(outdir)

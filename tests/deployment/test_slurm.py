@@ -1,0 +1,102 @@
+"""Runs on the one-node SLURM that tools/slurm-test.sh starts."""
+
+import os
+import re
+import signal
+
+import pytest
+
+from genesieve.config.loading import read_config
+from genesieve.plan import Plan
+from tests.deployment.runs import (
+    COMPILED,
+    FIRST_GENES,
+    GENESIEVE,
+    ROOT,
+    SNAKEMAKE,
+    run,
+    started,
+    tables,
+    wait_until,
+    write_study,
+)
+
+pytestmark = [
+    pytest.mark.slurm,
+    pytest.mark.skipif("GENESIEVE_TEST_SLURM" not in os.environ, reason="run it with make test-slurm"),
+]
+
+METHODS = FIRST_GENES | {"NMF": COMPILED["NMF"] | {"cost": {"linear": 10**5, "copies": 200}}}
+QUICKLY = ["--seconds-between-status-checks", "1", "--latency-wait", "5"]
+NO_ACCOUNTING = ["--slurm-status-command", "squeue", "--slurm-no-account"]
+SLURM = [*QUICKLY, *NO_ACCOUNTING, "--slurm-init-seconds-before-status-checks", "1"]
+LAUNCHER = [*GENESIEVE, "run", "tiny.json"]
+PLAIN = [*SNAKEMAKE, "--configfile", "tiny.json"]
+SEED = ["--config", "seed=3"]
+COMMANDS = {
+    "launcher-slurm": [*LAUNCHER, "--profile", "slurm", *SLURM],
+    "launcher-generic": [*LAUNCHER, "--profile", "generic", *QUICKLY],
+    "snakemake-slurm": [*PLAIN, "--profile", ROOT / "profiles/slurm", *SLURM],
+}
+
+
+def received(folder):
+    """The state, memory, threads and minutes of each job that was submitted from below a folder."""
+    listing = run(folder, "squeue", "--noheader", "--states=all", "--format=%T|%m|%c|%l|%Z")
+    rows = [row.split("|") for row in listing.splitlines()]
+    return sorted(
+        (state, memory, int(threads), minutes(limit))
+        for state, memory, threads, limit, workdir in rows
+        if workdir.startswith(str(folder))
+    )
+
+
+def minutes(limit):
+    *_, hours, whole, _ = [0, *map(int, limit.split(":"))]
+    return 60 * hours + whole
+
+
+def row(request, state="COMPLETED", attempt=1):
+    return state, f"{request.mem_mb(attempt)}M", 1, int(request.runtime(attempt).removesuffix("m"))
+
+
+@pytest.fixture(scope="module")
+def local_tables(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("local")
+    outdir = write_study(folder, METHODS, seed=3)
+    run(folder, *LAUNCHER)
+    return tables(outdir)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_tables_requests_and_a_retry(command, tmp_path, local_tables):
+    folder = tmp_path / "my study"
+    outdir = write_study(folder, METHODS)
+    (folder / "die").touch()
+    output = run(folder, *COMMANDS[command], *SEED)
+    assert tables(outdir) == local_tables
+
+    plan = Plan(read_config(folder / "tiny.json"))
+    killed, batched = plan.evaluations.values()
+    assert batched.batches and not killed.batches
+    expected = [row(job.request) for job in plan.preparations.values()]
+    expected += [row(batched.workload.request(len(batch), refit=False)) for batch in batched.batches]
+    expected += [row(batched.refit_request), row(killed.refit_request, "FAILED")]
+    # The tables and the report are not among them.
+    assert received(folder) == sorted([*expected, row(killed.refit_request, attempt=2)])
+    if command.startswith("launcher"):
+        messages = output[: output.rindex("Jobs: ")].splitlines()
+        assert [
+            line for line in messages if not re.match("Jobs: |Error in rule| {4}|Trying to restart", line)
+        ] == []
+
+
+@pytest.mark.parametrize("command", ["launcher-slurm", "launcher-generic"])
+def test_ctrl_c_cancels_the_jobs(command, tmp_path):
+    write_study(tmp_path)
+    (tmp_path / "hold").touch()
+    with started(tmp_path, *COMMANDS[command]) as launcher:
+        wait_until((tmp_path / "holding").exists)
+        os.killpg(launcher.pid, signal.SIGINT)
+        assert launcher.wait(timeout=120) == 130
+    wait_until(lambda: [state for state, *_ in received(tmp_path)] == ["CANCELLED", "COMPLETED"])
