@@ -1,5 +1,7 @@
+import bz2
 import datetime
 import gzip
+import lzma
 import subprocess
 import sys
 
@@ -51,6 +53,9 @@ def noted(data, *words):
 SAME_TABLES = {
     "sep line": "sep=;\n" + TABLE.replace(",", ";"),
     "aligned": "      s1  s2  s3  s4\n" + BODY.replace(",", "   "),
+    "bzip2": bz2.compress(TABLE.encode()),
+    "xz": lzma.compress(TABLE.encode()),
+    "title left of the table": "Table 1\n" + "".join(f",{line}" for line in TABLE.splitlines(True)),
     "pipes": TABLE.replace(",", "|"),
     "title with commas": "Counts, all runs, 2024\nby us, for us\n"
     + TABLE.replace(",", ";").replace(".", ","),
@@ -187,6 +192,10 @@ def test_unmatched_samples_and_labels_are_listed(read):
     assert noted(data, "1 sample with no label", "s3")
     assert noted(data, "1 sample whose label is empty", "s2")
     assert noted(data, "1 label with no sample", "s9")
+
+
+def test_small_classes_are_named(read):
+    assert noted(read(), "Warning", "2 small classes", "A (2), B (2)")
 
 
 def test_missing_values_are_counted(read):

@@ -61,7 +61,8 @@ def _for_scale(matrix: Matrix) -> tuple[list[Step], str]:
         return [], "The values are already standardised, so they are used as they are"
     # Estimated counts, as from RSEM or Salmon, are whole for many genes. Rounded array intensities are
     # whole too, but they start at a background level.
-    whole = np.count_nonzero((values == values.round()) & (values != 0)) / max(np.count_nonzero(values), 1)
+    nonzero = values[values != 0]
+    whole = np.mean(nonzero == nonzero.round()) if nonzero.size else 0
     if 0 <= low < 10 and ((whole == 1 and high > 2) or (whole > 0.4 and high > 1000)):
         return ["cpm", "log2"], "The values look like raw counts, so they become log counts per million"
     span = f"The values, from {_number(low)} to {_number(high)},"

@@ -12,6 +12,8 @@ from genesieve.data.readers.ids import loose, loose_set, match_ids, original, re
 from genesieve.data.readers.names import LABEL, SAMPLE_ID, plain
 from genesieve.errors import InputError, unknown
 
+USUAL_FOLDS = 5
+
 Columns = dict[str, list[str]]
 """Facts about the samples by name, each with one cell for every sample."""
 
@@ -201,4 +203,9 @@ def _with_classes(dataset: Dataset, cells: list[str], place: str) -> Dataset:
         )
     if len(sizes) == len(dataset.samples) > 3:
         raise InputError(f"{place}: every sample has a class of its own. Name another label_column.")
+    if small := [f"{name} ({size})" for name, size in sorted(sizes.items()) if size < USUAL_FOLDS]:
+        dataset = dataset.noting(
+            f"Warning: with {USUAL_FOLDS} folds or more, some test folds lack "
+            f"{counted(len(small), 'small class')}: {listed(small)}."
+        )
     return dataset
