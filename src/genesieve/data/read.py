@@ -118,7 +118,9 @@ def _read_expression(path: Path, hints: Hints) -> tuple[Dataset, Columns]:
     elif grid.find(GEO_START, within=10) is not None:
         dataset, columns = read_series_matrix(grid)
     else:
-        dataset, columns = read_matrix(find_layout(grid), hints)
+        layout = find_layout(grid)
+        grid.lines.clear()  # Lets the layout free each line as it goes.
+        dataset, columns = read_matrix(layout, hints)
     return dataset.noting(*grid.notes), columns
 
 

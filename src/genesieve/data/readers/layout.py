@@ -62,15 +62,17 @@ class Layout:
                 found.append(position)
         return found
 
-    def only(self, positions: list[int]) -> Grid:
-        """The body, with these columns alone."""
+    def cut_to(self, positions: list[int]) -> Grid:
+        """The body with these columns alone. It is cut in place, so that a large table is not held twice."""
         first, after = positions[0], len(self.header) - 1 - positions[-1]
-        if positions[-1] - first + 1 == len(positions):
-            lines = [line.split("\t", first)[-1].rsplit("\t", after)[0] for line in self.body.lines]
-        else:
-            rows = (line.split("\t") for line in self.body.lines)
-            lines = ["\t".join([cells[position] for position in positions]) for cells in rows]
-        return Grid(self.body.path, lines, self.body.line_numbers, self.body.delimiter)
+        adjacent = positions[-1] - first + 1 == len(positions)
+        lines = self.body.lines
+        for row, line in enumerate(lines):
+            if adjacent:
+                lines[row] = line.split("\t", first)[-1].rsplit("\t", after)[0]
+            else:
+                lines[row] = "\t".join(map(line.split("\t").__getitem__, positions))
+        return self.body
 
 
 def find_layout(grid: Grid, header_row: int | None = None) -> Layout:

@@ -59,9 +59,9 @@ def read_matrix(layout: Layout, hints: Hints, n_leading: int = 0) -> tuple[Datas
     heads = [header[position] for position in positions]
     if not n_leading:
         _refuse_values_as_header(layout, heads, hints)
-    matrix, number_notes = read_numbers(layout.only(positions), heads, transpose=genes_in == "rows")
-
     by_column = {header[p] or f"column {p + 1}": layout.column(p) for p in sorted(aside)}
+    matrix, number_notes = read_numbers(layout.cut_to(positions), heads, transpose=genes_in == "rows")
+
     by_row = {row[id_position] or "(no name)": [row[p] for p in positions] for row in layout.descriptions}
     notes = [f"Genes are in {genes_in}, {reason}.", *layout.notes, *number_notes]
     if id_position:
