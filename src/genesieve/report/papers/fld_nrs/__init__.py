@@ -1,0 +1,1 @@
+"""FLD-NRS (Sun et al. 2018)."""

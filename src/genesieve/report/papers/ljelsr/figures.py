@@ -1,0 +1,56 @@
+"""Figure 1 of the LJELSR paper, from real fits where the paper has a sketch."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import LogNorm
+
+from genesieve.data.dataset import dense
+from genesieve.methods.jelsr import LJELSR
+from genesieve.report.model import Picture
+from genesieve.report.papers.drawing import blank_picture
+from genesieve.report.papers.ljelsr.measures import NEGLIGIBLE, non_zero, relative_sizes
+from genesieve.report.papers.reproduction import Reproduction
+from genesieve.report.style import label, new_figure
+
+TITLE = "The sparsity of P under the L1 penalty, the L2,1 penalty and both"
+# Relative to the data's scale, since the published grids can leave nothing of P to look at.
+L1, L21 = 1e-2, 1e-2
+PENALTIES = {"L1": (L1, 0.0), "L2,1": (0.0, L21), "L1 and L2,1": (L1, L21)}
+N_GENES, MOST_SAMPLES = 30, 200
+
+
+def figures(paper: Reproduction) -> Iterator[Picture]:
+    dataset = next((name for name in paper.datasets if (name, "LJELSR") in paper.study.results), None)
+    if dataset is None:
+        yield blank_picture("figure1", TITLE, "LJELSR ran on no dataset.")
+        return
+    matrix, kept = paper.preprocessed(dataset)
+    matrix = dense(matrix[:: -(-matrix.shape[0] // MOST_SAMPLES)])
+    k, n_neighbors = paper.study.designs[dataset].n_classes, min(5, len(matrix) - 1)
+    coefs = {
+        name: LJELSR(k, alpha1=l1, alpha2=l21, n_neighbors=n_neighbors, relative=True).fit(matrix).coef_
+        for name, (l1, l21) in PENALTIES.items()
+    }
+    sizes = {name: relative_sizes(coef) for name, coef in coefs.items()}
+    genes = np.argsort(-sum(size.sum(axis=0) for size in sizes.values()), kind="stable")[:N_GENES]
+
+    figure, axes = new_figure(1, len(coefs), width=5, height=4.2, sharey=True)
+    colours = colormaps["viridis_r"].with_extremes(under="white", bad="white")
+    for axis, (name, coef) in zip(axes.flat, coefs.items(), strict=True):
+        image = axis.imshow(sizes[name][:, genes].T, cmap=colours, norm=LogNorm(NEGLIGIBLE, 1), aspect="auto")
+        entries = non_zero(coef)
+        axis.set_title(f"{name}\n{entries.sum():,} entries in {entries.any(axis=0).sum():,} genes", y=1)
+        axis.set(xticks=range(k), xticklabels=range(1, k + 1), xlabel="Column of P")
+    ids, symbols = paper.study.datasets[dataset].genes, paper.study.symbols(dataset)
+    axes[0, 0].set_yticks(range(len(genes)), [label(symbols[gene] or ids[gene], 20) for gene in kept[genes]])
+    figure.colorbar(image, ax=axes, label="Size, as a share of the largest entry", extend="min", shrink=0.6)
+    caption = (
+        f"Three LJELSR fits on {len(matrix)} samples of {paper.title(dataset)}, with α₁ = {L1} and α₂ = "
+        f"{L21} relative to the data's scale. The rows are the {len(genes)} genes that weigh most over the "
+        f"three. White is below {NEGLIGIBLE:.2%} of the largest entry, and the titles count the rest in all "
+        "of P. The paper sketches L1 as scattered zeros, but its algorithm gives each gene one weight for "
+        "all columns, so either penalty removes whole rows."
+    )
+    yield Picture("figure1", TITLE, caption, figure)

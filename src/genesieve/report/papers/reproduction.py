@@ -1,0 +1,84 @@
+"""A study seen as the reproduction of a paper: which of its datasets and methods are the paper's."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from genesieve.data.dataset import Matrix
+from genesieve.data.preprocess import Preprocessor
+from genesieve.evaluation.result import Result
+from genesieve.report.biology import Unavailable, biology_of
+from genesieve.report.cells import dataset_title, is_stand_in
+from genesieve.report.study import Study, published
+
+# Each paper's datasets, with the samples × genes that it reports.
+DATASETS = {
+    "ljelsr": {"all_aml": "38 × 5000", "colon": "62 × 2000", "esca": "192 × 20502"},
+    "rhnmf": {
+        "paad_hnsc_chol": "610 × 20502",
+        "paad_esca_chol": "395 × 20502",
+        "paad_hnsc_esca": "757 × 20502",
+        "hnsc_esca_chol": "617 × 20502",
+        "lung_epithelium": "540 cells",
+    },
+    "fld-nrs": {
+        "colon": "62 × 2000",
+        "leukemia": "72 × 7129",
+        "lung": "181 × 12412",
+        "prostate": "136 × 12206",
+    },
+}
+
+
+class Reproduction:
+    def __init__(self, study: Study) -> None:
+        self.study, self.spec = study, study.spec
+        self.own = DATASETS[study.spec.paper or ""]
+        self.datasets = sorted(self.spec.datasets, key=lambda name: name not in self.own)
+        """Those that the study lists, the paper's own first."""
+        self.biology = biology_of(study, self.spec.gene_sets)
+        self.go = biology_of(study, None)
+        """For what the paper says of GO, whatever gene sets the study has."""
+
+    def title(self, dataset: str) -> str:
+        if dataset in self.own:
+            return dataset
+        is_labelled = is_stand_in(self.study, dataset)
+        return dataset_title(self.study, dataset) if is_labelled else f"{dataset} (not in the paper)"
+
+    def methods(self, shown: Sequence[str], elsewhere: Iterable[str] = ()) -> list[str]:
+        """A table's methods: `shown`, then any that the user added, and the baselines last."""
+        known = {*shown, *elsewhere}
+        names = [name for name in shown if name in self.spec.methods]
+        names += [name for name in self.spec.methods if name not in known]
+        return sorted(names, key=lambda name: self.spec.methods[name].baseline)
+
+    def gene_methods(self, shown: Sequence[str], elsewhere: Iterable[str] = ()) -> list[str]:
+        """The same, without those that list no genes."""
+        listing = {method for (_, method), result in self.study.results.items() if len(result.genes)}
+        return [name for name in self.methods(shown, elsewhere) if name in {*shown, *listing}]
+
+    def result(self, dataset: str, method: str) -> Result:
+        if dataset not in self.spec.datasets:
+            raise Unavailable(f"The study does not list {dataset}.")
+        if (dataset, method) not in self.study.results:
+            status, reason = self.study.absence(dataset, method)
+            raise Unavailable(
+                reason if status == "not run" else f"{method} does not apply: {reason}.", status
+            )
+        return self.study.results[dataset, method]
+
+    def preprocessed(self, dataset: str) -> tuple[Matrix, np.ndarray]:
+        """The matrix that the refit saw, and the dataset's gene in each of its columns."""
+        preprocessor = Preprocessor(self.spec.datasets[dataset].steps)
+        return preprocessor.fit_transform(self.study.datasets[dataset].matrix), preprocessor.kept
+
+    def published(self, table: str, **wanted: str) -> list[dict[str, str]]:
+        """This paper's rows of a table in config/published, with the given values."""
+        wanted["paper"] = self.spec.paper or ""
+        return [row for row in published(table) if wanted.items() <= row.items()]
+
+    def listing(self, dataset: str, gene: str, methods: Iterable[str]) -> list[str]:
+        """Those of `methods` that ran and have the symbol in their list."""
+        ran = (method for method in methods if (dataset, method) in self.study.results)
+        return [method for method in ran if gene in self.biology.symbols(dataset, method)]
