@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from scipy import stats
 from scipy.sparse.csgraph import connected_components
 
 LEVEL = 0.05
@@ -55,6 +54,8 @@ class Ranking:
 
 def friedman(scores: np.ndarray, blocks: np.ndarray) -> Ranking:
     """Ranks methods from datasets × methods scores. A block counts once, by its datasets' mean ranks."""
+    from scipy import stats  # slow to load, and only studies of several datasets need it
+
     by_dataset = stats.rankdata(-scores.round(9), axis=1)
     ranks = stats.rankdata([by_dataset[blocks == block].mean(axis=0) for block in np.unique(blocks)], axis=1)
     n, k = ranks.shape

@@ -80,3 +80,24 @@ def datasets_table(study: Study, name: str) -> Table:
         )
     header = ["Dataset", "Description", "Samples", "Genes", "Classes (samples)", "Preprocessing"]
     return Table(name, "Datasets", header, rows, ["Counted from the data, before preprocessing."])
+
+
+def number_cell(value: float | None, form: str = "g") -> Cell:
+    return Cell("" if value is None else format(value, form), value)
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
+def stacked(tables: dict[str, Table]) -> Table:
+    """Like tables of several datasets as one, by the dataset's title. Missing columns stay empty."""
+    first = next(iter(tables.values()))
+    header = list(dict.fromkeys(name for table in tables.values() for name in table.header))
+    rows: list[list[str | Cell]] = [
+        [dataset, *(row[table.header.index(name)] if name in table.header else "" for name in header)]
+        for dataset, table in tables.items()
+        for row in table.rows
+    ]
+    notes = list(dict.fromkeys(note for table in tables.values() for note in table.notes))
+    return Table(first.name, first.title, ["Dataset", *header], rows, notes)

@@ -11,13 +11,14 @@ from genesieve.report.study import Study
 from genesieve.report.text import spreadsheet_text
 
 Row = Sequence[str | float | None]
+GENE_COLUMNS = "dataset method rank gene symbol score"
 
 
 def write_flat_files(study: Study, claims: list[Claim], folder: Path) -> None:
     absent = [key for key in study.spec.experiments if key not in study.results]
     files: dict[str, tuple[str, Iterable[Row]]] = {
         "scores": ("dataset method protocol metric value low high paper", _scores(study)),
-        "genes": ("dataset method rank gene symbol score", _genes(study)),
+        "genes": (GENE_COLUMNS, gene_rows(study)),
         "samples": ("dataset method sample label fold cluster prediction", _samples(study)),
         "timings": (
             "dataset method fit_seconds",
@@ -54,7 +55,7 @@ def _scores(study: Study) -> Iterator[Row]:
                 yield dataset, method, protocol, metric, *ends, paper
 
 
-def _genes(study: Study) -> Iterator[Row]:
+def gene_rows(study: Study) -> Iterator[Row]:
     for (dataset, method), result in study.results.items():
         ids, symbols = study.datasets[dataset].genes, study.symbols(dataset)
         for rank, (gene, score) in enumerate(zip(result.genes, result.gene_scores, strict=True), 1):

@@ -1,6 +1,7 @@
 """What a study's report is made of, before it is written in any format. All text is plain and unescaped."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -25,6 +26,15 @@ class Table:
     header: list[str]
     rows: list[list[str | Cell]]
     notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def cells(self) -> list[list[Cell]]:
+        return [[Cell(cell) if isinstance(cell, str) else cell for cell in row] for row in self.rows]
+
+    @cached_property
+    def numeric(self) -> list[bool]:
+        """Which columns hold numbers."""
+        return [any(row[at].value is not None for row in self.cells) for at in range(len(self.header))]
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,49 @@
-"""report.html."""
+"""report.html: the studies' sections as one page that needs no other file."""
 
+import io
+import json
+import platform
+import re
 from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from ruamel.yaml import YAML
+
+from genesieve.files import WORKFLOW
+
+SOFTWARE = ("genesieve", "numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib", "snakemake")
+BIBTEX_ENTRY = re.compile(r"^@\w+\{([^,]+),.*?^\}", re.MULTILINE | re.DOTALL)
 
 
 def render_page(sections: Sequence[str], settings: dict[str, Any]) -> str:
-    return ""
+    """`sections` are the files that `build_study` wrote."""
+    studies = [json.loads(Path(section).read_text(encoding="utf-8")) for section in sections]
+    cited = {key for study in studies for key in study["cite"]}
+    references = (WORKFLOW / "config" / "references.bib").read_text(encoding="utf-8")
+    templates = Environment(
+        loader=PackageLoader("genesieve.report", "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return templates.get_template("page.html").render(
+        settings=settings,
+        studies=studies,
+        config=_yaml(settings),
+        versions={"Python": platform.python_version()} | {name: version(name) for name in SOFTWARE},
+        checksums={name: checksum for study in studies for name, checksum in study["checksums"].items()},
+        bibtex="\n\n".join(entry[0] for entry in BIBTEX_ENTRY.finditer(references) if entry[1] in cited),
+    )
+
+
+def _yaml(settings: dict[str, Any]) -> str:
+    writer, stream = YAML(typ="safe", pure=True), io.StringIO()
+    writer.representer.sort_base_mapping_type_on_output = False
+    writer.dump(
+        json.loads(json.dumps(settings, default=str)), stream
+    )  # through JSON, which spells out aliases
+    return stream.getvalue()

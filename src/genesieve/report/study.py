@@ -35,6 +35,10 @@ class Study:
         result = self.results.get((dataset, method))
         return result.scores[protocol][metric] if result else None
 
+    def results_on(self, dataset: str) -> dict[str, Result]:
+        """By method, in the study's order."""
+        return {m: self.results[dataset, m] for m in self.spec.methods if (dataset, m) in self.results}
+
     def absence(self, dataset: str, method: str) -> tuple[str, str]:
         """For a pair with no result: the words for its cells, and the reason."""
         if dataset in self.inputs.not_run:

@@ -1,11 +1,14 @@
 """How figures look: sizes that suit a paper, and one colour per method in every study."""
 
+import math
 import zlib
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
@@ -65,6 +68,28 @@ def new_figure(
     size = width or (COLUMN_WIDTH if columns == 1 else PAGE_WIDTH), height or 0.5 + 1.7 * rows
     figure = Figure(figsize=size, layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **shared)
+
+
+def new_panels(
+    number: int, most_columns: int, row_height: float, extra_height: float = 0
+) -> tuple[Figure, list[Any]]:
+    """So many panels, in rows that are as even as can be."""
+    rows = math.ceil(number / most_columns)
+    figure, axes = new_figure(rows, math.ceil(number / rows), height=rows * row_height + extra_height)
+    for spare in axes.flat[number:]:
+        spare.remove()
+    return figure, list(axes.flat[:number])
+
+
+def add_legend(figure: Figure, marks: Mapping[str, Artist], **options: Any) -> None:
+    """Above the panels, in as many columns as fit. The figure grows to make room."""
+    names = [label(name, 30) for name in marks]
+    inches = [0.4 + 0.055 * len(name) for name in names]
+    columns = len(names) if sum(inches) < figure.get_figwidth() else int(figure.get_figwidth() / max(inches))
+    figure.set_figheight(figure.get_figheight() + 0.15 * math.ceil(len(names) / columns))
+    figure.legend(
+        marks.values(), names, loc="outside upper center", ncols=columns, columnspacing=1, **options
+    )
 
 
 def colour_of(study: Study, method: str) -> str:
