@@ -1,9 +1,13 @@
 """What the benchmarks share: timing, peak memory, and the row that each comparison yields."""
 
+import resource
+import subprocess
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -43,3 +47,25 @@ def peak_bytes(work: Callable[[], object]) -> int:
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
+
+
+@dataclass(frozen=True)
+class Usage:
+    wall: float
+    cpu: float
+    """Seconds of processor time, with that of all its subprocesses."""
+
+
+def command(folder: Path, *arguments: object, module: str = "genesieve") -> Usage:
+    """Run `python -m module` in a folder, as a user would run the command."""
+
+    def cpu() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    before = cpu()
+    words = [sys.executable, "-m", module, *map(str, arguments)]
+    start = time.perf_counter()
+    done = subprocess.run(words, cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(words)} failed:\n{done.stderr[-2000:]}")
+    return Usage(time.perf_counter() - start, cpu() - before)

@@ -1,0 +1,36 @@
+"""How long Snakemake takes to plan, as a dry run."""
+
+import math
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import Row, command
+from genesieve.config.loading import read_config
+from genesieve.plan import Plan
+
+
+def dry_run(folder: Path, fits_per_job: int | str, *studies: str) -> tuple[int, float]:
+    """The number of fit and refit jobs in `papers` at full size, and the seconds to plan them."""
+    plan = Plan(read_config("papers") | {"fits_per_job": fits_per_job, "only": list(studies)})
+    jobs = sum(len(job.batches) + 1 for job in plan.evaluations.values())
+    chosen = [word for study in studies for word in ("--study", study)]
+    options = ["--config", f"fits_per_job={fits_per_job}", "--dry-run", "--quiet", "all"]
+    return jobs, command(folder, "run", "papers", *chosen, *options).wall
+
+
+def run(mirror: Path | None) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        jobs, wall = dry_run(Path(name), "auto")
+        yield Row("Planning all of `papers`", "", f"{jobs:,} jobs in {wall:.1f} s", math.nan)
+        few, few_wall = dry_run(Path(name), 10, "ljelsr")
+        for fits_per_job in (3, 1):
+            jobs, wall = dry_run(Path(name), fits_per_job, "ljelsr")
+            yield Row(
+                f"Time per job to plan the first paper at `fits_per_job: {fits_per_job}`",
+                f"that at 10: {few:,} jobs in {few_wall:.1f} s",
+                f"{jobs:,} jobs in {wall:.1f} s",
+                wall / jobs / (few_wall / few),
+                1.25,
+                at_most=True,
+            )

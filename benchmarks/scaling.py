@@ -1,0 +1,52 @@
+"""Every catalogue method at ten times the genes, and at ten times the samples."""
+
+import math
+import warnings
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.data import resampled_cohorts
+from benchmarks.harness import Row, peak_bytes, seconds
+from genesieve.config.loading import bundled
+from genesieve.evaluation.estimators import fit_point, realise
+from genesieve.evaluation.tasks import LINEAR_SVM, predict_by_classifier, predict_by_clusters
+
+USUAL, MORE_GENES, MORE_SAMPLES = (100, 20_000), (100, 200_000), (1000, 20_000)
+ITERATIONS = 10
+
+
+def fit_and_predict(entry: dict, X: np.ndarray, y: np.ndarray) -> None:
+    """What one fold does at the grid's middle point, with a fixed number of iterations."""
+    estimator = realise({"class": entry["class"], "params": entry.get("params", {})}, 3, 3, 0)
+    point = {name: values[len(values) // 2] for name, values in entry.get("grid", {}).items()}
+    if "max_iter" in estimator.get_params():
+        point |= {"max_iter": ITERATIONS, "tol": 0}
+    supervised = entry.get("task") == "classification"
+    fitted = fit_point(estimator, X, y if supervised else None, point)
+    if hasattr(fitted, "predict"):
+        fitted.predict(X)
+    elif supervised:
+        columns = fitted.transform(X)
+        predict_by_classifier(columns, y, columns[:20], realise(LINEAR_SVM, 3, 3, 0))
+    else:
+        columns = fitted.transform(X)
+        predict_by_clusters(columns, y, columns[:20], 3, 0)
+
+
+def run(mirror: Path | None) -> Iterator[Row]:
+    inputs = []
+    for shape in (USUAL, MORE_GENES, MORE_SAMPLES):
+        X = np.log2(1 + resampled_cohorts(mirror, *shape))
+        signal = X[:, np.argsort(-X.var(axis=0))[:20]].sum(axis=1)
+        inputs.append((X, np.digitize(signal, np.quantile(signal, [1 / 3, 2 / 3]))))
+    for name, entry in bundled("methods.yaml").items():
+        works = [partial(fit_and_predict, entry, *data) for data in inputs]
+        with warnings.catch_warnings(action="ignore"):
+            times = [seconds(work, repeats) for work, repeats in zip(works, (3, 1, 1), strict=True)]
+            peaks = [peak_bytes(work) + X.nbytes for work, (X, _) in zip(works, inputs, strict=True)]
+        growth = [f"{times[i] / times[0]:.0f}× time, {peaks[i] / peaks[0]:.0f}× memory" for i in (1, 2)]
+        usual = f"{1e3 * times[0]:.0f} ms, {peaks[0] / 1e6:.0f} MB at {USUAL[1]:,} × {USUAL[0]}"
+        yield Row(name, usual, f"genes: {growth[0]}; samples: {growth[1]}", math.nan)

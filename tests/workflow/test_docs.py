@@ -1,0 +1,66 @@
+"""The two how-to pages work as written, and the pages link to what exists."""
+
+import re
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from genesieve.files import WORKFLOW
+
+BLOCK = re.compile(r"(?:as `([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+
+
+def follow(page, folder, genesieve):
+    """Save each file that the page says to save, and run each command. Returns what they printed."""
+    printed = []
+    for file_name, language, text in BLOCK.findall((WORKFLOW / "docs" / page).read_text()):
+        if file_name:
+            (folder / file_name).write_text(text)
+        elif language == "sh":
+            printed.append(genesieve(*shlex.split(text)[1:]))
+    return printed
+
+
+def held_out(scores_file):
+    scores = pd.read_csv(scores_file, sep="\t").query("protocol == 'held_out' and metric == 'accuracy'")
+    return dict(zip(scores.method, scores.value, strict=True))
+
+
+def test_add_a_dataset(tmp_path, genesieve):
+    rng, samples = np.random.default_rng(0), [f"S{number}" for number in range(20)]
+    subtypes = np.tile(["basal", "luminal"], 10)
+    means = rng.lognormal(6, 1, (200, 1)) * np.where(
+        (np.arange(200) < 40)[:, None] & (subtypes == "basal"), 8, 1
+    )
+    pd.DataFrame(rng.poisson(means), [f"G{number}" for number in range(200)], samples).to_csv(
+        tmp_path / "counts.csv"
+    )
+    labels = {"sample": samples, "subtype": subtypes, "patient": [f"P{number // 2}" for number in range(20)]}
+    pd.DataFrame(labels)[::-1].to_csv(tmp_path / "samples.csv", index=False)
+
+    inspected, compared, again, _ = follow("add-a-dataset.md", tmp_path, genesieve)
+    assert "basal" in inspected
+    assert "log2" in compared
+    assert "Nothing to be done" in again
+    assert held_out(tmp_path / "results/counts/clustering/scores.tsv")["PCA"] == 1
+    assert held_out(tmp_path / "results/counts/classification/scores.tsv")["Lasso"] == 1
+    study = tmp_path / "results/subtypes/subtypes"
+    assert held_out(study / "scores.tsv") == {"kmeans": 1, "RHNMF": 1, "majority": 0.5}
+    folds = pd.read_csv(study / "samples.tsv", sep="\t").query("method == 'kmeans'").set_index("sample").fold
+    assert list(folds[samples[::2]]) == list(folds[samples[1::2]])
+
+
+def test_add_a_method(tmp_path, genesieve):
+    follow("add-a-method.md", tmp_path, genesieve)
+    accuracy = held_out(tmp_path / "results/mine/selectors/scores.tsv")
+    assert min(accuracy["widest"], accuracy["svm_rfe"]) > accuracy["majority"] + 0.2
+
+
+@pytest.mark.parametrize(
+    "page", [WORKFLOW / "README.md", *sorted(WORKFLOW.glob("docs/*.md"))], ids=lambda page: page.name
+)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,0 +1,108 @@
+"""What a second run does, and what a failure costs."""
+
+import json
+import os
+
+import pandas as pd
+import pytest
+
+from genesieve.data import recipes
+
+OWN_METHOD = """
+from sklearn.base import BaseEstimator, TransformerMixin
+
+class First(TransformerMixin, BaseEstimator):
+    def fit(self, X, y=None):
+        return self
+
+    def transform(self, X):
+        return {}
+"""
+NMF = {"GNMF": {"params": {"max_iter": 20}, "grid": {"alpha": [1, 1e9]}}}
+RESULT_FILES = ("scores.tsv", "genes.tsv", "samples.tsv")
+
+
+@pytest.fixture
+def configure(tmp_path):
+    data = recipes.all_aml()
+    data.expression.iloc[:, :300].T.to_csv(tmp_path / "x.csv")
+    data.labels.to_csv(tmp_path / "y.csv")
+    (tmp_path / "own.py").write_text(OWN_METHOD.format("X[:, :50]"))
+
+    def write(methods, datasets=("mine",), **top):
+        study = {"task": "clustering", "datasets": datasets, "folds": 2, "runs": 2, "methods": methods}
+        config = {"datasets": {"mine": {"expression": "x.csv", "labels": "y.csv"}}, "studies": {"s": study}}
+        (tmp_path / "c.yaml").write_text(json.dumps(config | top))
+        return "c.yaml"
+
+    return write
+
+
+def computed(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.glob("work/*/**/*.npz")}
+
+
+def methods_in(folder):
+    return set(pd.read_csv(folder / "s/scores.tsv", sep="\t").method)
+
+
+def test_only_what_changed_is_computed(tmp_path, configure, genesieve):
+    out, own = tmp_path / "results/c", {"own": {"class": "own.First"}}
+    genesieve("run", configure(NMF | own))
+    first, first_scores = computed(out), (out / "s/scores.tsv").read_text()
+
+    os.utime(tmp_path / "x.csv")
+    assert "Nothing to be done" in genesieve("run", "c.yaml")
+
+    (tmp_path / "own.py").write_text(OWN_METHOD.format("X[:, :1] * 0"))
+    os.utime(tmp_path / "own.py", (0, 0))
+    genesieve("run", configure(own))
+    (new,) = computed(out).items() - first.items()
+    assert new[0].name.startswith("own-")
+    assert methods_in(out) == {"own"}
+    assert "GNMF" not in (out / "report.html").read_text()
+
+    # Back to the first config: its results are older than the tables, and must still replace them.
+    (tmp_path / "own.py").write_text(OWN_METHOD.format("X[:, :50]"))
+    genesieve("run", configure(NMF | own))
+    assert computed(out).items() - first.items() == {new}
+    assert (out / "s/scores.tsv").read_text() == first_scores
+
+
+def test_batching_cores_and_company_change_no_number(tmp_path, configure, genesieve):
+    genesieve("run", configure(NMF), "--cores", "1", "--outdir", "auto")
+    genesieve(
+        "run",
+        configure(
+            {"PCA": {"datasets": "all_aml"}, "GNMF": NMF["GNMF"] | {"datasets": "mine"}},
+            ["all_aml", "mine"],
+            fits_per_job=1,
+        ),
+        "--cores",
+        "2",
+        "--outdir",
+        "one by one",
+    )
+    assert len(list((tmp_path / "one by one").glob("work/fits/mine/GNMF-*/*.npz"))) == 4
+    for name in RESULT_FILES:
+        alone, among = (
+            (tmp_path / folder / "s" / name).read_text().splitlines() for folder in ("auto", "one by one")
+        )
+        assert alone == [line for line in among if not line.startswith("all_aml")]
+
+
+def test_a_failed_job_is_named_last_and_the_others_finish(tmp_path, configure, genesieve):
+    (tmp_path / "own.py").write_text(OWN_METHOD.format("{}['missing']"))
+    printed = genesieve("run", configure({"own": {"class": "own.First"}} | NMF), "--cores", "1", status=1)
+    cause, log = printed.splitlines()[-2:]
+    assert "KeyError: 'missing'" in cause
+    assert "own.py" in (tmp_path / log.partition("Log: ")[2]).read_text()
+    assert [path.name.partition("-")[0] for path in tmp_path.glob("results/c/work/results/*/*")] == ["GNMF"]
+
+
+def test_bad_input_stops_before_any_fit_without_a_traceback(tmp_path, configure, genesieve):
+    (tmp_path / "y.csv").write_text("sample,class\nwho,A\nwhat,B\n")
+    printed = genesieve("run", configure(NMF), status=2)
+    assert "who" in printed
+    assert "Traceback" not in printed
+    assert not (tmp_path / "results/c/logs").exists()
