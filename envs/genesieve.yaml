@@ -1,7 +1,6 @@
 # What the jobs import, at the versions in requirements.txt. genesieve itself comes from the workflow's copy.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # Snakemake pickles a job's parameters, and 3.13 reads the paths that any supported Python pickled.
   - python=3.13

@@ -40,8 +40,9 @@ def evaluation(wildcards):
     return planned(plan.evaluations, wildcards.name)
 
 
-def batch(wildcards):
-    return range(int(wildcards.start), int(wildcards.stop))
+def batch_request(wildcards):
+    n_fits = int(wildcards.stop) - int(wildcards.start)
+    return batched(wildcards).workload.request(n_fits, refit=False)
 
 
 def rule_suffix(study):

@@ -11,11 +11,7 @@ rule fit:
         "../envs/genesieve.yaml"
     threads: 1
     resources:
-        **requested(
-            lambda wildcards: batched(wildcards).workload.request(
-                len(batch(wildcards)), refit=False
-            )
-        ),
+        **requested(batch_request),
     params:
         experiment=lambda wildcards: batched(wildcards).workload.experiment,
         code_dir=str(plan.code_dir),

@@ -41,7 +41,9 @@ def folder_hash(folder: Path) -> str:
 @cache
 def stage_hash(script: str) -> str:
     """Covers a workflow script, the modules that it imports, and the numerical libraries' versions."""
-    versions = [_version(name) for name in NUMERICAL_LIBRARIES.values()]
+    # Jobs in conda run on the pinned versions, whatever is installed here.
+    pins = dict(re.findall(r"([\w-]+)=(\S+)", (WORKFLOW / "envs" / "genesieve.yaml").read_text("utf-8")))
+    versions = [(_version(name), pins[name]) for name in NUMERICAL_LIBRARIES.values()]
     return digest(_code_hash(WORKFLOW / "scripts" / script, PACKAGE.parent, "genesieve"), versions)
 
 

@@ -27,7 +27,8 @@ LOOK_ONLY = re.compile(
     r"|--conda-create-envs-only"
 )
 UNFILTERED = {"--verbose", "--printshellcmds", "-p"}
-SETS_CORES = ("--cores", "-c", "--jobs", "-j", "--profile", "--executor", "-e")
+SETS_CORES = ("--cores", "-c", "--jobs", "-j", "--executor", "-e")
+PROFILE_SETS_CORES = re.compile(rb"\b(cores|jobs|executor)\W?:")
 # A younger scratch file may belong to a cluster job that outlived its run.
 SCRATCH_LIFETIME_SECONDS = 3600
 
@@ -97,14 +98,17 @@ def _command(config: Path, outdir: Path, options: list[str]) -> list[str]:
         for option in options
         for word in (option.split("=", 1) if option.startswith("--profile=") else [option])
     ]
+    has_cores = "SNAKEMAKE_PROFILE" in os.environ or any(option.startswith(SETS_CORES) for option in options)
     for at, option in enumerate(options[:-1]):
         if option == "--profile":
-            options[at + 1] = _profile(options[at + 1])
+            options[at + 1] = profile = _profile(options[at + 1])
+            texts = [file.read_bytes() for file in Path(profile).glob("*.yaml")]
+            has_cores |= not texts or any(map(PROFILE_SETS_CORES.search, texts))
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
     # Snakemake would prefer any `default` or `profiles/default` in the user's folder.
     command += ["--workflow-profile", str(WORKFLOW / "profiles" / "default")]
-    if not ("SNAKEMAKE_PROFILE" in os.environ or any(option.startswith(SETS_CORES) for option in options)):
-        command += ["--cores", "all"]
+    if not has_cores:
+        command += ["--cores", "all"]  # on a cluster, this would cap the jobs at this machine's cores
     return [*command, "--configfile", str(config), "--directory", str(outdir), *options]
 
 

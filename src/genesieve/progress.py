@@ -12,7 +12,7 @@ ROUTINE = re.compile(
     r"\[\w{3} \w{3} .*\]$|SNAKEMAKE$|=+$|host: |Assuming unrestricted|Using (shell|workflow|profile|default)"
     r"|Building DAG|Provided |Rules claiming|Conda environments: ignored|Activating conda"
     r"|Job stats:|job +count$|-+ +-+$|\w+ +\d+$|Select jobs|Execute \d+ jobs|(local)?rule \w+:$"
-    r"|Finished jobid|Complete log|Elapsed time|Touching output"
+    r"|Finished jobid|Complete log|Elapsed time|Touching output|usage: "
     # The cluster plugins
     r"|SLURM run ID|Job \d+ has been submitted|Submitted job|Cleaning up SLURM|No SLURM account given"
     r"|No account was given|Unable to guess SLURM account|Waiting at most"

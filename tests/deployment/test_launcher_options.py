@@ -1,0 +1,37 @@
+"""What the launcher hands to Snakemake."""
+
+import pytest
+
+from genesieve.files import WORKFLOW
+from genesieve.launch import _command
+
+
+@pytest.mark.parametrize(
+    ("options", "all_cores"),
+    [
+        ("", True),
+        ("--forceall --conda-prefix envs", True),
+        ("--profile ./plain", True),
+        ("--cores 1", False),
+        ("-c1", False),
+        ("--profile cluster", False),
+        ("--profile=slurm", False),
+        ("--profile generic", False),
+        ("--profile in-my-home", False),
+    ],
+)
+def test_all_cores_unless_an_option_or_a_profile_decides(options, all_cores, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("SNAKEMAKE_PROFILE", raising=False)
+    for name, text in (("plain", "retries: 1"), ("cluster", "executor: slurm")):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "config.yaml").write_text(text)
+    assert ("all" in _command(tmp_path / "config.json", tmp_path, options.split())) == all_cores
+
+
+def test_a_folder_named_slurm_hides_the_bundled_profile_only_if_it_holds_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "slurm").mkdir()
+    assert _command(tmp_path, tmp_path, ["--profile", "slurm"])[-1] == str(WORKFLOW / "profiles" / "slurm")
+    (tmp_path / "slurm" / "config.yaml").touch()
+    assert _command(tmp_path, tmp_path, ["--profile", "slurm"])[-1] == str(tmp_path / "slurm")
