@@ -130,12 +130,12 @@ def biology_of(study: Study, gmt: Path | None) -> Biology:
     return Biology(study, gmt)
 
 
-def p_text(p: float) -> str:
+def p_number(p: float) -> str:
     return f"{p:.2g}" if p >= 0.001 else f"{p:.1e}".replace("e-0", "e-")
 
 
 def count_cell(count: int) -> Cell:
-    return Cell(str(count), count)
+    return Cell(str(count), int(count))
 
 
 def gene_tables(study: Study) -> list[Table]:
@@ -187,7 +187,7 @@ def _term_rows(biology: Biology, dataset: str, method: str) -> Iterator[list[str
     for term, row in measured[measured["overlap"] > 0].head(TERMS_PER_LIST).iterrows():
         p_values = row["p"], row["p_adjusted"], annotated["p"][term]
         counts = count_cell(row["overlap"]), count_cell(row["size"])
-        yield [str(term), row["name"], *counts, *(Cell(p_text(p), float(p)) for p in p_values)]
+        yield [str(term), row["name"], *counts, *(Cell(p_number(p), float(p)) for p in p_values)]
 
 
 def _pool_rows(biology: Biology, dataset: str, method: str) -> Iterator[list[str | Cell]]:
@@ -198,4 +198,4 @@ def _pool_rows(biology: Biology, dataset: str, method: str) -> Iterator[list[str
         expected = len(symbols) * possible / len(measured)
         p = float(hypergeom.sf(len(found) - 1, len(measured), possible, len(symbols))) if found else 1.0
         counts = count_cell(len(symbols)), count_cell(len(found))
-        yield [pool.name, *counts, Cell(f"{expected:.1f}", expected), Cell(p_text(p), p), ", ".join(found)]
+        yield [pool.name, *counts, Cell(f"{expected:.1f}", expected), Cell(p_number(p), p), ", ".join(found)]

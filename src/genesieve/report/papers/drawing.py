@@ -1,6 +1,5 @@
 """What the papers' figures share."""
 
-import math
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
@@ -8,31 +7,23 @@ from matplotlib.figure import Figure
 
 from genesieve.report.model import Picture
 from genesieve.report.papers.reproduction import Reproduction
-from genesieve.report.style import label, new_figure
+from genesieve.report.style import add_legend, label, new_figure, new_panels
 
 
 def panels(paper: Reproduction, datasets: Sequence[str], height: float) -> tuple[Figure, dict[str, Axes]]:
     """A titled panel for each dataset, on one y axis. `height` is that of a row, in inches."""
-    columns = 2 if len(datasets) == 4 else min(len(datasets), 3)
-    rows = math.ceil(len(datasets) / columns)
-    figure, axes = new_figure(rows, columns, height=0.6 + height * rows, sharey=True)
-    for axis in axes.flat[len(datasets) :]:
-        axis.remove()
-    by_dataset = dict(zip(datasets, axes.flat, strict=False))
-    for dataset, axis in by_dataset.items():
+    figure, axes = new_panels(len(datasets), 3, height, 0.2)
+    for dataset, axis in zip(datasets, axes, strict=True):
         axis.set_title(label(paper.title(dataset), 36))
-    return figure, by_dataset
+        if axis is not axes[0]:
+            axis.sharey(axes[0])
+    return figure, dict(zip(datasets, axes, strict=True))
 
 
-def legend_below(figure: Figure) -> None:
+def shared_legend(figure: Figure) -> None:
     """One legend for all panels, with each label once."""
-    handles = {
-        text: handle
-        for axis in figure.axes
-        for handle, text in zip(*axis.get_legend_handles_labels(), strict=True)
-    }
-    columns = 2 if len(figure.axes) == 1 else 6
-    figure.legend(handles.values(), handles, loc="outside lower center", ncols=columns)
+    marks = (pair for axis in figure.axes for pair in zip(*axis.get_legend_handles_labels(), strict=True))
+    add_legend(figure, {text: mark for mark, text in marks})
 
 
 def blank_picture(name: str, title: str, reason: str) -> Picture:

@@ -22,7 +22,8 @@ PROTOCOL_NOTES = {
     "in_sample": "Percent. In sample is the paper's protocol: the samples that are scored also chose the "
     "parameters or the genes, so it is optimistic. ± is the standard deviation over runs, where there are "
     "any.",
-    "held_out": "Percent, with a 95% interval. Held out is what to expect on new samples, corrected for tuning.",
+    "held_out": "Percent, with a 95% interval. Held out is what to expect on new samples, "
+    "corrected for tuning.",
 }
 
 
@@ -138,7 +139,7 @@ def paper_cell(paper: Reproduction, dataset: str, method: str, metric: str = "ac
 
 
 def share_cell(share: float) -> Cell:
-    return Cell(percent(share), 100 * share)
+    return Cell(percent(share), 100 * float(share))
 
 
 def published_genes(paper: Reproduction, name: str, method: str) -> Iterator[Table]:

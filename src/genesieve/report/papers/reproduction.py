@@ -73,7 +73,7 @@ class Reproduction:
         preprocessor = Preprocessor(self.spec.datasets[dataset].steps)
         return preprocessor.fit_transform(self.study.datasets[dataset].matrix), preprocessor.kept
 
-    def published(self, table: str, **wanted: str) -> list[dict[str, str]]:
+    def published(self, table: str, /, **wanted: str) -> list[dict[str, str]]:
         """This paper's rows of a table in config/published, with the given values."""
         wanted["paper"] = self.spec.paper or ""
         return [row for row in published(table) if wanted.items() <= row.items()]

@@ -8,8 +8,8 @@ import numpy as np
 
 from genesieve.evaluation.result import PROTOCOLS, Result
 from genesieve.evaluation.statistics import LEVEL, paired_p_value
-from genesieve.report.biology import Unavailable, p_text
-from genesieve.report.cells import listed, percent
+from genesieve.report.biology import Unavailable
+from genesieve.report.cells import listed, p_text, percent
 from genesieve.report.model import Claim, Verdict
 from genesieve.report.papers.layout import METRIC_NAMES
 from genesieve.report.papers.reproduction import Reproduction
@@ -126,7 +126,7 @@ def paired_test(
     paper: Reproduction, dataset: str, right_a: np.ndarray, right_b: np.ndarray
 ) -> tuple[bool, str]:
     p = paired_p_value(right_a, right_b, paper.study.designs[dataset].groups)
-    return p < LEVEL, f"p = {p_text(p)}"
+    return p < LEVEL, p_text(p)
 
 
 def _test(
@@ -157,7 +157,7 @@ def most_pool_genes(method: str, rivals: Sequence[str]) -> Callable[[Reproductio
         holding = (np.isin(genes, list(found[name])) for name in (method, rival))
         p = paired_p_value(next(holding), next(holding), np.arange(len(genes))) if genes else 1.0
         gap = len(found[method]) - len(found[rival])
-        size = f"{gap:+}, {noise_text(p < LEVEL, f'p = {p_text(p)}')}" if gap else "a tie"
+        size = f"{gap:+}, {noise_text(p < LEVEL, p_text(p))}" if gap else "a tie"
         counts = ", ".join(f"{name} {len(genes)}" for name, genes in found.items())
         return Outcome(gap > 0, f"Genes in the pool: {counts}. Against {rival}: {size}.")
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from genesieve.report.biology import Unavailable
 from genesieve.report.cells import listed
 from genesieve.report.model import Picture
-from genesieve.report.papers.drawing import blank_picture, legend_below, panels
+from genesieve.report.papers.drawing import blank_picture, panels, shared_legend
 from genesieve.report.papers.fld_nrs.classifiers import (
     ROWS,
     classifier_name,
@@ -50,7 +50,7 @@ def figures(paper: Reproduction) -> Iterator[Picture]:
         axis.set_xlim(-0.6, len(rows) - 0.5)
         axis.grid(axis="y")
     figure.supylabel("Accuracy (%)")
-    legend_below(figure)
+    shared_legend(figure)
     caption = (
         "In sample, each classifier is cross-validated on the same genes, which were chosen from all samples "
         "and tuned for the first classifier. Held out, with 95% intervals, the genes are chosen again in "

@@ -18,7 +18,7 @@ from genesieve.report.papers.reproduction import Reproduction
 
 SELECTORS = ("all_genes", "Lasso", "NRS", "FLD-NRS", "FLD-NRS_printed")
 FORESTS = ("RF", "SNRRF", "FLD-NRS")
-MOST_GENES_SHOWN = 12
+MOST_GENES_SHOWN = 30
 NOTES = (
     "Held out, 'genes' is the mean over the folds. 'fit time' is the processor time of one fit on all "
     "samples at the best grid point. It includes a forest's trees, but not the classifier that follows a "

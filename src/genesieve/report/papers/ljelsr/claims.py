@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from genesieve.methods.reweighting import EPSILON
-from genesieve.report.biology import Unavailable, p_text
-from genesieve.report.cells import counted, listed, point_text
+from genesieve.report.biology import Unavailable, p_number
+from genesieve.report.cells import counted, point_text
 from genesieve.report.model import Claim
 from genesieve.report.papers.ljelsr.measures import (
     CUT_OFF,
@@ -14,6 +13,7 @@ from genesieve.report.papers.ljelsr.measures import (
     RIVALS,
     SELECTORS,
     best_terms,
+    collapse_note,
     non_zero,
 )
 from genesieve.report.papers.reproduction import Reproduction
@@ -21,6 +21,8 @@ from genesieve.report.papers.verdicts import AT_LEAST, Outcome, claims_on, leads
 
 # A smaller relative rise of the objective is put down to rounding.
 ROUNDING = 1e-9
+# Counts of entries that differ by less than this share are a tie, since a few always lie at the cut.
+SAME_COUNT = 0.01
 
 
 def claims(paper: Reproduction) -> Iterator[Claim]:
@@ -46,7 +48,7 @@ def _lowest_p_values(paper: Reproduction, dataset: str, most: bool = False) -> O
         return Outcome(False, f"LJELSR has no term at p < {CUT_OFF}.")
     theirs = np.min([p[rival][terms] for rival in RIVALS], axis=0)
     wins, ties = (int(relation(p["LJELSR"][terms], theirs).sum()) for relation in (np.less, np.equal))
-    own_best = ", ".join(f"{method} {p_text(values.min())}" for method, values in p.items())
+    own_best = ", ".join(f"{method} {p_number(values.min())}" for method, values in p.items())
     return Outcome(
         wins > len(terms) / 2 if most else wins == len(terms),
         f"It is lowest for {wins} of its {counted(len(terms), 'best term')}, and ties for {ties}. "
@@ -67,9 +69,10 @@ def _sparser(paper: Reproduction, dataset: str) -> Outcome:
         f"At each method's best point, {ours.sum():,} of LJELSR's {ours.size:,} entries reach "
         f"{NEGLIGIBLE:.2%} of the largest, against {theirs.sum():,} of JELSR's."
     )
-    if collapsed := [method for method, coef in coefs.items() if np.abs(coef).max() < EPSILON]:
-        evidence += f" All of P is below ε for {listed(collapsed)}, so the penalty does not select there."
-    return Outcome(bool(ours.mean() < theirs.mean()), evidence)
+    saving = 1 - ours.mean() / (theirs.mean() or 1)
+    if abs(saving) < SAME_COUNT:
+        evidence += f" That is a tie, within {SAME_COUNT:.0%}."
+    return Outcome(bool(saving >= SAME_COUNT), evidence + collapse_note(paper, dataset, coefs))
 
 
 def _never_rises(paper: Reproduction, dataset: str) -> Outcome:
@@ -80,4 +83,5 @@ def _never_rises(paper: Reproduction, dataset: str) -> Outcome:
     rises = int((changes > ROUNDING).sum())
     size = f", by up to {100 * changes.max():.2g}%" if rises else ""
     where = point_text(result.points[result.best]) or "the given parameters"
-    return Outcome(not rises, f"It rose in {rises} of {counted(len(changes), 'step')}{size}, at {where}.")
+    evidence = f"It rose in {rises} of {counted(len(changes), 'step')}{size}, at {where}."
+    return Outcome(not rises, evidence + collapse_note(paper, dataset, ["LJELSR"]))

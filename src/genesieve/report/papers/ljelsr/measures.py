@@ -1,9 +1,14 @@
 """What the LJELSR paper's tables, figure and claims have in common."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
+from genesieve.methods.reweighting import EPSILON
 from genesieve.report.biology import Biology
+from genesieve.report.cells import listed
+from genesieve.report.papers.reproduction import Reproduction
 
 RIVALS = ("JELSR", "ReDaC", "SMART")
 SELECTORS = ("LJELSR", *RIVALS)
@@ -24,3 +29,15 @@ def relative_sizes(coef: np.ndarray) -> np.ndarray:
 
 def non_zero(coef: np.ndarray) -> np.ndarray:
     return relative_sizes(coef) >= NEGLIGIBLE
+
+
+def collapse_note(paper: Reproduction, dataset: str, methods: Iterable[str]) -> str:
+    """A sentence to append where the penalty has left nothing of a method's P; else empty."""
+    coefs = {
+        name: result.coef for name, result in paper.study.results_on(dataset).items() if result.coef.size
+    }
+    collapsed = [name for name in methods if name in coefs and np.abs(coefs[name]).max() < EPSILON]
+    return bool(collapsed) * (
+        f" On {dataset}, all of P is below ε = {EPSILON:g} at the best point of {listed(collapsed)}. "
+        "The penalty then treats every gene alike, and sparsity plays no part in the selection."
+    )

@@ -7,12 +7,11 @@ import numpy as np
 from genesieve.data.annotation import full_name
 from genesieve.data.disease_pools import top_diseases
 from genesieve.data.gene_sets import current_term, term_name
-from genesieve.methods.reweighting import EPSILON
-from genesieve.report.biology import BACKGROUNDS, Biology, Unavailable, count_cell, p_text
+from genesieve.report.biology import BACKGROUNDS, Biology, Unavailable, count_cell, p_number
 from genesieve.report.cells import listed, percent, point_text
 from genesieve.report.model import Cell, Table
 from genesieve.report.papers.layout import cell_of, paper_cell, published_genes, row_of, score_tables, whole
-from genesieve.report.papers.ljelsr.measures import CUT_OFF, SELECTORS, best_terms
+from genesieve.report.papers.ljelsr.measures import CUT_OFF, SELECTORS, best_terms, collapse_note
 from genesieve.report.papers.reproduction import Reproduction
 
 # The number of each dataset's table of terms. Its table of disease genes is the next.
@@ -69,7 +68,7 @@ def _p_cell(biology: Biology, dataset: str, method: str, term: str, measured: bo
     if term not in terms.index:
         return Cell("no genes")
     p = float(terms["p"][term])
-    return Cell(f"{p_text(p)} ({p_text(terms['p_adjusted'][term])})", p)
+    return Cell(f"{p_number(p)} ({p_number(terms['p_adjusted'][term])})", p)
 
 
 def _published_terms(paper: Reproduction, name: str, dataset: str) -> Table:
@@ -89,7 +88,7 @@ def _published_terms(paper: Reproduction, name: str, dataset: str) -> Table:
                 if current
                 else "obsolete"
             )
-            row += [ours, Cell(p_text(float(entry[method])), float(entry[method]))]
+            row += [ours, Cell(p_number(float(entry[method])), float(entry[method]))]
         table.rows.append(row)
     return table
 
@@ -144,7 +143,6 @@ def _grids(paper: Reproduction) -> Table:
         if dataset in paper.study.datasets:
             matrix, kept = paper.preprocessed(dataset)
             by_level = kept[np.argsort(-np.ravel(matrix.mean(axis=0)), kind="stable")]
-        collapsed = []
         for method in paper.gene_methods(SELECTORS):
             with row_of(table, dataset, paper.title(dataset), method) as row:
                 result = paper.result(dataset, method)
@@ -161,11 +159,6 @@ def _grids(paper: Reproduction) -> Table:
                     Cell("" if largest is None else f"{largest:.2g}", largest),
                     Cell(f"{shared} of {len(result.genes)}", shared),
                 ]
-                if method in SELECTORS and largest is not None and largest < EPSILON:
-                    collapsed.append(method)
-        if collapsed:
-            notes.append(
-                f"On {dataset}, all of P is below ε = {EPSILON:g} at the best point of {listed(collapsed)}. "
-                "The penalties then treat every gene alike, and the list is no result of sparsity."
-            )
+        if note := collapse_note(paper, dataset, SELECTORS):
+            notes.append(note.strip())
     return table

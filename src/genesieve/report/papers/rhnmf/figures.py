@@ -8,7 +8,7 @@ import numpy as np
 from genesieve.report.biology import Unavailable
 from genesieve.report.cells import listed
 from genesieve.report.model import Picture
-from genesieve.report.papers.drawing import blank_picture, legend_below, panels
+from genesieve.report.papers.drawing import blank_picture, panels, shared_legend
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.papers.rhnmf.groups import (
     BEST_ALPHA,
@@ -65,7 +65,7 @@ def _accuracy_against_alpha(paper: Reproduction, datasets: list[str]) -> Picture
             axis.set_xscale("symlog", linthresh=min(filter(None, curves[dataset]), default=1))
         axis.minorticks_off()
     figure.supylabel("Cross-validated accuracy (%)")
-    legend_below(figure)
+    shared_legend(figure)
     caption = (
         "Each point pools the folds' predictions at one α. The level lines are methods with no α to tune."
     )
@@ -96,7 +96,7 @@ def _scales(paper: Reproduction, datasets: list[str]) -> Picture:
             )
         axis.set(yticks=range(len(methods)), yticklabels=methods, ylim=(len(methods) - 0.5, -0.5))
         axis.set_xlabel("Held-out accuracy (%)")
-    legend_below(figure)
+    shared_legend(figure)
     caption = (
         "Held-out accuracy with 95% intervals. A lead that vanishes once α is relative to each loss, or once "
         "the values are logged, belongs to the scale and not to the method."

@@ -39,7 +39,7 @@ def originals(paper: Reproduction, single_cell: bool) -> list[str]:
 
 
 def alpha_curve(paper: Reproduction, dataset: str) -> dict[float, float]:
-    """RHNMF's cross-validated accuracy by α, in ascending order of α; the best, if the grid has other axes."""
+    """RHNMF's cross-validated accuracy by ascending α; the best, where the grid has other axes."""
     result, curve = paper.result(dataset, "RHNMF"), dict[float, float]()
     params = paper.spec.experiments[dataset, "RHNMF"].estimator["params"]
     for point, accuracy in zip(result.points, result.grid_accuracy.tolist(), strict=True):
