@@ -9,10 +9,9 @@ from sklearn import decomposition
 from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
-from genesieve.methods import nmf_solver
+from genesieve.methods import nmf_kernels, nmf_solver
 from genesieve.methods.nmf import GNMF, HNMF, L21NMF, NMF, RGNMF, RHNMF, SHNMF
-from genesieve.methods.nmf_kernels import add_product, new_stack
-from genesieve.methods.nmf_layout import csr_parts
+from genesieve.methods.nmf_layout import csr_in_fours, padded, padded_zeros
 from tests.literal import rhnmf as literal
 
 GRAPH_OF = {
@@ -292,12 +291,21 @@ def test_bad_data_and_starts_are_refused():
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
-@given(rows=st.integers(1, 20), depth=st.integers(1, 20), columns=st.integers(1, 150))
-def test_the_compiled_product_is_numpys_and_stays_in_bounds(dtype, rows, depth, columns):
+@given(components=st.integers(1, 20), genes=st.integers(1, 40), samples=st.integers(1, 150))
+def test_the_compiled_products_are_numpys(dtype, components, genes, samples):
     rng = np.random.default_rng(0)
-    left, right = rng.integers(3, size=(rows, depth)).astype(dtype), new_stack(depth, columns, dtype)
-    right[:] = rng.integers(9, size=right.shape)
-    for operand in (left, np.asfortranarray(left), csr_parts(left)):
-        out = new_stack(rows + 8, columns, dtype) + 1
-        add_product(out[:rows], operand, right)
-        assert_array_equal(out, 1 + np.vstack([left, np.zeros((8, depth))]) @ right)
+    X = padded(rng.integers(3, size=(genes, samples)).astype(dtype), nmf_kernels.GENES_AT_ONCE)
+    U, V = (
+        padded(rng.integers(9, size=(components, size)).astype(dtype), nmf_kernels.COMPONENTS_AT_ONCE)
+        for size in (genes, samples)
+    )
+    out = np.zeros_like(U)
+    nmf_kernels.sum_over_samples(out, V, X)
+    assert_array_equal(out, np.pad(V @ X.T, [(0, 0), (0, U.shape[1] - len(X))]))
+    out = np.ones_like(V)
+    nmf_kernels.sum_over_genes(out, U, X)
+    assert_array_equal(out, 1 + U[:, : len(X)] @ X)
+    right = padded(V.T)
+    out = padded_zeros((len(X), len(V)), X.dtype) + 1
+    nmf_kernels.add_sparse_product(out, *csr_in_fours(X), right)
+    assert_array_equal(out, 1 + X @ right)

@@ -1,18 +1,19 @@
 """How X and the factors lie in memory for the compiled loops."""
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
 from genesieve.methods.graphs import Matrix, dense, squared_lengths
-from genesieve.methods.nmf_kernels import new_stack
+from genesieve.methods.nmf_kernels import GENES_AT_ONCE
 
 DENSE_BLOCKS = (96, 160, 224)
 SPARSE_BLOCK = 992
 """Genes in a block. Rows whose length is a power of two would compete for the same cache lines."""
 SPARSE_BELOW = 0.3
 """A gene expressed in less than this share of the samples is faster in a sparse product."""
+CACHE_LINE = 64
+
+Csr = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 class Blocks:
@@ -41,38 +42,39 @@ class Blocks:
         size = min(DENSE_BLOCKS, key=lambda genes: abs(genes * n_samples * X.dtype.itemsize - 2**19))
         columns = X if isinstance(X, np.ndarray) else X.tocsc()
         self.genes: list[np.ndarray] = []
-        self.operands: list[tuple[Any, Any, int]] = []
+        self.parts: list[np.ndarray | tuple[Csr, Csr]] = []
+        """For each block, a genes × samples array, or its sparse rows by gene and by sample."""
         for start in range(0, len(common), size):
             self.genes.append(genes := common[start : start + size])
-            by_gene = np.ascontiguousarray(dense(columns[:, genes]).T)
-            self.operands.append((by_gene, by_gene.T, len(genes)))
+            self.parts.append(padded(dense(columns[:, genes]).T, GENES_AT_ONCE))
         for start in range(0, len(rare), SPARSE_BLOCK):
             self.genes.append(genes := rare[start : start + SPARSE_BLOCK])
             block = sparse.csr_array(columns[:, genes])
-            self.operands.append((csr_parts(block.T), csr_parts(block), len(genes)))
+            self.parts.append((csr_in_fours(block.T), csr_in_fours(block)))
         self.order = np.concatenate(self.genes)
 
 
-def csr_parts(matrix: Matrix) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def csr_in_fours(matrix: Matrix) -> Csr:
+    """Values, columns and row starts, with zeros that bring each row to a multiple of four entries."""
     rows = sparse.csr_array(matrix)
-    return rows.data, rows.indices.astype(np.int32), rows.indptr.astype(np.intp)
+    missing = -np.diff(rows.indptr) % 4
+    ends = np.repeat(rows.indptr[1:], missing)
+    starts = rows.indptr + np.r_[0, missing.cumsum()]
+    # Unsigned indices spare the compiled loop its test for negative ones.
+    columns = np.insert(rows.indices, ends, 0).astype(np.uint32)
+    return np.insert(rows.data, ends, 0), columns, starts.astype(np.uint64)
 
 
-def padded(factors: np.ndarray) -> np.ndarray:
-    """A copy of runs × k × rows factors whose last axis is padded like a stack's."""
-    runs, k, rows = factors.shape
-    copy = new_stack(runs * k, rows, factors.dtype).reshape(runs, k, -1)
-    copy[..., :rows] = factors
+def padded_zeros(shape: tuple[int, ...], dtype: np.dtype, row_multiple: int = 1) -> np.ndarray:
+    """A matrix of at least `shape` whose rows fill whole cache lines, which speeds the loops by a quarter."""
+    line = CACHE_LINE // dtype.itemsize
+    rows, columns = shape[0] + -shape[0] % row_multiple, shape[1] + -shape[1] % line
+    memory = np.zeros(rows * columns + line, dtype)
+    start = -memory.ctypes.data % CACHE_LINE // dtype.itemsize
+    return memory[start : start + rows * columns].reshape(rows, columns)
+
+
+def padded(matrix: np.ndarray, row_multiple: int = 1) -> np.ndarray:
+    copy = padded_zeros(matrix.shape, matrix.dtype, row_multiple)
+    copy[: len(matrix), : matrix.shape[1]] = matrix
     return copy
-
-
-def stacked(factors: np.ndarray, dtype: Any) -> np.ndarray:
-    """The stack of runs × k × rows factors."""
-    runs, k, rows = factors.shape
-    stack = new_stack(rows, runs * k, dtype)
-    stack[:, : runs * k] = factors.reshape(-1, rows).T
-    return stack
-
-
-def unstacked(stack: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    return np.ascontiguousarray(stack[:, : shape[0] * shape[1]].T, dtype=np.float64).reshape(shape)

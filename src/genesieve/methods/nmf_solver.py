@@ -14,13 +14,12 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
+from genesieve.methods import nmf_kernels as kernels
 from genesieve.methods.graphs import BLOCK_ENTRIES, dense, squared_lengths
-from genesieve.methods.nmf_kernels import add_product, new_stack, update_genes, update_samples
-from genesieve.methods.nmf_layout import Blocks, csr_parts, padded, stacked, unstacked
+from genesieve.methods.nmf_layout import Blocks, padded, padded_zeros
 
 SWEEPS = {"mu": 0, "hals": 8}
 """Sweeps of coordinate descent for each product with X, by solver."""
-NO_UPDATE = -1
 BATCH_COLUMNS = 160
 """Runs × k of one batch: enough to keep the products busy, and a bound on memory."""
 
@@ -64,8 +63,13 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def _stack(factors: np.ndarray) -> np.ndarray:
+    """The padded stack of runs × k × size factors."""
+    return padded(factors.reshape(-1, factors.shape[2]), kernels.COMPONENTS_AT_ONCE)
+
+
 class _Batch:
-    """The runs still in progress. U has the type of X; what is only k × samples is float64."""
+    """The runs still in progress. U, a stack for each block, has the type of X; V is float64."""
 
     pull: np.ndarray
 
@@ -75,20 +79,16 @@ class _Batch:
         self.dtype = self.blocks.X.dtype
         self.floor = np.finfo(self.dtype).tiny ** self.dtype.type(0.4)
         self.sweeps = SWEEPS[problem.solver]
-        self.U = [
-            padded(np.array([s.U[:, genes] for s in starts], self.dtype)) for genes in self.blocks.genes
-        ]
+        self.U = [_stack(np.array([s.U[:, g] for s in starts], self.dtype)) for g in self.blocks.genes]
         self.V = np.array([s.V for s in starts], np.float64, order="C")
         self.alpha = np.array([s.alpha for s in starts], np.float64)
-        columns = new_stack(1, self.V[..., 0].size, self.dtype).size
-        self.scratch = new_stack(self.threads, 3 * columns * max(U.shape[2] for U in self.U), self.dtype)
         self.weights = np.ones_like(self.V[:, 0])
         if problem.affinity is not None:
-            self.edges, self.degrees = csr_parts(problem.affinity), problem.affinity.sum(axis=1)
+            self.degrees = problem.affinity.sum(axis=1)
         # A start has loadings on the genes that the blocks leave out, and they count in its residual.
         left_out = np.setdiff1d(np.arange(self.blocks.X.shape[1]), self.blocks.order)
         unused = np.array([s.U[:, left_out] for s in starts], np.float64)
-        residuals = self._residuals(*self._update_genes(NO_UPDATE))
+        residuals = self._residuals(*self._pass_over_genes(update=False))
         self.objective = self._evaluate(residuals + ((unused @ unused.mT @ self.V) * self.V).sum(axis=1))
 
     def solve(self) -> list[Solution]:
@@ -96,7 +96,7 @@ class _Batch:
         traces: list[list[float]] = [[] for _ in active]
         solutions = {}
         for iteration in range(1, self.problem.max_iter + 1):
-            projections, grams = self._update_genes(self.sweeps)
+            projections, grams = self._pass_over_genes(update=True)
             self._update_samples(projections, grams)
             before, self.objective = self.objective, self._evaluate(self._residuals(projections, grams))
             if not np.isfinite(self.objective).all():
@@ -118,49 +118,63 @@ class _Batch:
 
     def _keep(self, runs: np.ndarray) -> None:
         for number, block in enumerate(self.U):
-            self.U[number] = padded(block[runs])
+            self.U[number] = _stack(self._by_run(block)[runs])
         self.V, self.alpha, self.weights = self.V[runs], self.alpha[runs], self.weights[runs]
         self.objective = self.objective[runs]
         if self.problem.affinity is not None:
             self.pull = self.pull[runs]
 
+    def _by_run(self, stack: np.ndarray) -> np.ndarray:
+        runs, k, _ = self.V.shape
+        return stack[: runs * k].reshape(runs, k, -1)
+
     def _joined(self, runs: int | np.ndarray) -> np.ndarray:
         """U without its padding, with genes in the order of the blocks."""
         parts = zip(self.U, self.blocks.genes, strict=True)
-        return np.concatenate([block[runs, :, : len(genes)] for block, genes in parts], axis=-1)
+        return np.concatenate([self._by_run(U)[runs, :, : len(genes)] for U, genes in parts], axis=-1)
 
     def _loadings(self, run: int) -> np.ndarray:
         U = np.zeros((self.V.shape[1], self.blocks.X.shape[1]), self.dtype)
         U[:, self.blocks.order] = self._joined(run)
         return U
 
-    def _update_genes(self, sweeps: int) -> tuple[np.ndarray, np.ndarray]:
-        """Update U in one pass over X, and return the new UᵀX and UᵀU."""
+    def _pass_over_genes(self, update: bool) -> tuple[np.ndarray, np.ndarray]:
+        """UᵀX and UᵀU. With `update`, each block's U is improved first, so X is read from memory once."""
         runs, k, n_samples = self.V.shape
         weighted = self.V * self.weights[:, None]
-        stack, sample_grams = stacked(weighted, self.dtype), (weighted @ self.V.mT).astype(self.dtype)
+        sample_grams = (weighted @ self.V.mT).astype(self.dtype)
+        V = _stack(weighted.astype(self.dtype, copy=False))
+        # The sparse product runs along the components, so it takes and gives transposed stacks.
+        V_transposed = padded(V.T)
+        no_ridges = np.zeros((runs, max(U.shape[1] for U in self.U)), self.dtype)
+        rule = sample_grams, no_ridges, self.sweeps, self.floor
 
         def share(thread: int) -> tuple[np.ndarray, np.ndarray]:
-            sums = new_stack(n_samples, runs * k, self.dtype), np.zeros((runs, k, k))
-            for i in range(thread, len(self.U), self.threads):
-                update_genes(
-                    *self.blocks.operands[i],
-                    self.U[i],
-                    stack,
-                    sample_grams,
-                    sweeps,
-                    self.floor,
-                    self.scratch[thread],
-                    *sums,
-                )
-            return sums
+            sums, sums_transposed = (padded_zeros(A.shape, self.dtype) for A in (V, V_transposed))
+            grams = np.zeros((runs, k, k))
+            for U, X in islice(zip(self.U, self.blocks.parts, strict=True), thread, None, self.threads):
+                if isinstance(X, np.ndarray):
+                    if update:
+                        targets = np.zeros(U.shape, self.dtype)
+                        kernels.sum_over_samples(targets, V, X)
+                        kernels.improve(U, targets, *rule)
+                    kernels.sum_over_genes(sums, U, X)
+                else:
+                    by_gene, by_sample = X
+                    if update:
+                        targets = padded_zeros(U.T.shape, self.dtype)
+                        kernels.add_sparse_product(targets, *by_gene, V_transposed)
+                        kernels.improve(U, targets.T.copy(), *rule)
+                    kernels.add_sparse_product(sums_transposed, *by_sample, padded(U.T))
+                kernels.add_grams(grams, U)
+            return sums + sums_transposed.T[: len(sums)], grams
 
         others = self.pool.map(share, range(1, self.threads))
         projections, grams = share(0)
         for more_projections, more_grams in others:
             projections += more_projections
             grams += more_grams
-        return unstacked(projections, self.V.shape), grams
+        return self._by_run(projections)[..., :n_samples].astype(np.float64), grams
 
     def _update_samples(self, projections: np.ndarray, grams: np.ndarray) -> None:
         """Update V by the paper's rule, divided through by each sample's weight."""
@@ -171,7 +185,8 @@ class _Batch:
             if self.sweeps:
                 # All samples move at once, so descend the bound L ≼ 2Dᵥ.
                 targets, ridges = targets + ridges[:, None] * self.V, 2 * ridges
-        update_samples(self.V, targets, grams, ridges, self.sweeps, float(self.floor))
+        V, targets = (A.reshape(-1, A.shape[2]) for A in (self.V, targets))
+        kernels.improve(V, targets, grams, ridges, self.sweeps, float(self.floor))
 
     def _residuals(self, projections: np.ndarray, grams: np.ndarray) -> np.ndarray:
         """Each sample's ‖x − Uv‖², from ‖x‖², UᵀX and UᵀU except where those cancel."""
@@ -194,9 +209,7 @@ class _Batch:
             self.weights = 1 / losses
         if self.problem.affinity is None:
             return losses.sum(axis=1)
-        stack = stacked(self.V, np.float64)
-        pull = new_stack(len(stack), stack.shape[1], np.float64)
-        add_product(pull, self.edges, stack)
-        self.pull = unstacked(pull, self.V.shape)
+        pull = self.problem.affinity @ self.V.reshape(-1, self.V.shape[2]).T
+        self.pull = pull.T.copy().reshape(self.V.shape)
         roughness = np.einsum("rkn,rkn->r", self.degrees * self.V - self.pull, self.V)
         return losses.sum(axis=1) + share * self.alpha * np.maximum(roughness, 0)
