@@ -33,6 +33,7 @@ def job(snakemake: Any) -> Iterator[None]:
     with Path(snakemake.log[0]).open("w", encoding="utf-8") as log:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(log.fileno(), stream.fileno())
+    print(f"started on {os.uname().nodename}", flush=True)
     try:
         yield
     except Exception as error:
@@ -57,6 +58,8 @@ def failure_summary(logs: Path, since: float) -> str:
             last = log.read_text(encoding="utf-8", errors="replace").rstrip().rpartition("\n")[2]
             if FAILED in last:
                 causes.setdefault(last.partition(FAILED)[2], []).append(log)
+            elif not last:
+                causes.setdefault("The job could not start. See the messages above.", []).append(log)
             elif not last.startswith("done:"):
                 causes.setdefault(
                     "The job was stopped, or ran out of memory, time or disk space.", []

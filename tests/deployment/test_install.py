@@ -89,4 +89,4 @@ def test_jobs_in_conda(installation, tmp_path):
         outdir = tmp_path / name / "results/tiny"
         assert tables(outdir)["samples.tsv"] == tables(tmp_path / "pip/results/tiny")["samples.tsv"]
         log = next(outdir.glob("logs/refit/*/first_genes-*.log")).read_text()
-        assert log.startswith(str(tmp_path / "environments")) and f" {library}/" in log
+        assert f"\n{tmp_path / 'environments'}/" in log and f" {library}/" in log
