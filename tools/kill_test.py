@@ -20,29 +20,30 @@ COMMAND = [*GENESIEVE, "run", "tiny.json"]
 def main(tries=20, seed=0):
     moments = random.Random(seed)
     with tempfile.TemporaryDirectory() as scratch:
-        folders = [Path(scratch, str(number)) for number in range(tries + 2)]
-        outdirs = [write_study(folder, COMPILED, fits_per_job=1) for folder in folders]
-        for folder in folders[:2]:  # timed the second time, when Numba's cache is warm
-            start = time.monotonic()
-            run(folder, *COMMAND)
-            duration = time.monotonic() - start
-        expected = tables(outdirs[0])
+        outdir = write_study(Path(scratch), COMPILED, fits_per_job=1)
+        start = time.monotonic()
+        run(scratch, *COMMAND)
+        duration, expected = time.monotonic() - start, tables(outdir)
 
-        stopped = 0
-        for folder, outdir in zip(folders[2:], outdirs[2:], strict=True):
-            moment = moments.uniform(0, duration)
+        killed = 0
+        while killed < tries:
+            folder = Path(tempfile.mkdtemp(dir=scratch))
+            outdir = write_study(folder, COMPILED, fits_per_job=1)
+            moment, start = moments.uniform(0, duration), time.monotonic()
             with started(folder, *COMMAND) as process, suppress(TimeoutExpired):
                 process.wait(moment)
-            stopped += process.returncode == -signal.SIGKILL
+            if process.returncode == 0:  # it ended first, so this try does not count
+                duration = time.monotonic() - start
+                continue
+            assert process.returncode == -signal.SIGKILL, (folder / "output.txt").read_text()
+            killed += 1
             kept = finished(outdir)
             run(folder, *COMMAND)
             assert tables(outdir) == expected, "the tables differ"
             assert kept.items() <= finished(outdir).items(), "a finished job ran again"
             assert (outdir / "report.html").exists(), "there is no report"
-            print(
-                f"At {moment:.1f} s: status {process.returncode}, {len(kept)} finished jobs kept", flush=True
-            )
-    print(f"{stopped} of {tries} runs were killed before their end. All finished with the same tables.")
+            print(f"Killed at {moment:.1f} of {duration:.1f} s: {len(kept)} finished jobs kept", flush=True)
+    print(f"All {tries} killed runs finished with the same tables.")
 
 
 if __name__ == "__main__":
