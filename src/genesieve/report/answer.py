@@ -15,7 +15,7 @@ def headlines(
     lines = [
         _tally("Claims on the paper's own data", [claim for claim in claims if not claim.stand_in]),
         _tally(
-            "On stand-in data, which settles nothing about the paper",
+            "On stand-in data, counted apart",
             [claim for claim in claims if claim.stand_in],
         ),
         ranking_words(overall) if overall else "",
@@ -106,6 +106,6 @@ def claims_table(claims: list[Claim]) -> Table:
             Cell(claim.verdict, bold=claim.verdict == "holds"),
             claim.evidence,
         ]
-        for claim in claims
+        for claim in sorted(claims, key=lambda claim: (claim.verdict == "not run", claim.stand_in))
     ]
     return Table("claims", "The paper's claims, checked", ["Claim", "Protocol", "Verdict", "Evidence"], rows)

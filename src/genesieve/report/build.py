@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 from genesieve.files import write_text
 from genesieve.report.answer import best_methods, claims_table, headlines
+from genesieve.report.biology import gene_tables
 from genesieve.report.cells import dataset_title, datasets_table, stacked
 from genesieve.report.fit_figures import convergence_figure, parameters_figure
 from genesieve.report.flat_files import gene_rows, write_flat_files
@@ -16,6 +18,7 @@ from genesieve.report.gene_lists import GeneLists
 from genesieve.report.manuscript import citation_keys, methods_paragraph, methods_table
 from genesieve.report.model import Findings, Picture, Table
 from genesieve.report.notices import not_run_table, notices_table
+from genesieve.report.papers.findings import paper_findings
 from genesieve.report.sample_figures import embedding_figure, genes_figure
 from genesieve.report.score_figures import accuracy_figure, ranks_figure
 from genesieve.report.score_tables import (
@@ -29,15 +32,6 @@ from genesieve.report.standings import Standing, overall_ranks, standing_on
 from genesieve.report.study import Study
 from genesieve.report.writers import free_stem, write_figure, write_tables
 from genesieve.specs import StudyInputs
-
-try:
-    from genesieve.report.biology import gene_tables
-except ImportError:
-    gene_tables = lambda study: []  # noqa: E731
-try:
-    from genesieve.report.papers.findings import paper_findings
-except ImportError:
-    paper_findings = lambda study: Findings()  # noqa: E731
 
 Item = Table | Picture | None
 Block = dict[str, Any]
@@ -133,7 +127,7 @@ class _Outputs:
         png = base64.b64encode(write_figure(picture, self._figures / stem)).decode()
         inches = picture.figure.get_size_inches().tolist()
         return {
-            "title": picture.title,
+            "title": _numbered(picture),
             "caption": picture.caption,
             "stem": stem,
             "png": png,
@@ -141,9 +135,16 @@ class _Outputs:
         }
 
 
+def _numbered(item: Table | Picture) -> str:
+    """The title, after the paper's number for it, if its name has one."""
+    number = re.match(r"(table|figure)(\d+)", item.name)
+    return f"{number[1].title()} {number[2]}. {item.title}" if number else item.title
+
+
 def _table_block(table: Table) -> Block:
     return {
-        "title": table.title,
+        "name": table.name,
+        "title": _numbered(table),
         "header": table.header,
         "numeric": table.numeric,
         "rows": [

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
+import numpy as np
+
 from genesieve.report.model import Cell, Table
 from genesieve.report.study import Study
 from genesieve.specs import Point
@@ -49,11 +51,11 @@ def counted(number: int, noun: str) -> str:
 
 
 def value_text(value: object) -> str:
-    return (
-        f"{value:g}".replace("e+", "e").replace("e0", "e").replace("e-0", "e-")
-        if isinstance(value, float)
-        else str(value)
-    )
+    """A parameter's value, as short as it can be written: 0.05, 100, 1e-3, 1e5."""
+    if not isinstance(value, float):
+        return str(value)
+    scientific = np.format_float_scientific(value, precision=5, trim="-", exp_digits=1).replace("+", "")
+    return min(f"{value:g}", scientific.replace(".e", "e"), key=len)
 
 
 def point_text(point: Point) -> str:

@@ -9,7 +9,7 @@ from matplotlib.colors import Normalize
 from matplotlib.image import AxesImage
 from matplotlib.patches import Rectangle
 
-from genesieve.report.cells import dataset_title, value_text
+from genesieve.report.cells import dataset_title, listed, value_text
 from genesieve.report.model import Picture
 from genesieve.report.study import Study
 from genesieve.report.style import add_legend, label, line_of, new_panels
@@ -28,9 +28,11 @@ def parameters_figure(study: Study, dataset: str) -> Picture | None:
     if not maps and not curves:
         return None
     figure, panels = new_panels(len(maps) + len(curves), 3, 1.75)
+    # One scale for all panels, so that a point or two of noise does not look like a trend.
+    values = 100 * np.concatenate([results[method].grid_accuracy for method in results if varied[method]])
+    lowest, highest = np.nanmin(values), np.nanmax(values)
     if maps:
-        values = 100 * np.concatenate([results[method].grid_accuracy for method in maps])
-        scale = Normalize(np.nanmin(values) - 0.5, np.nanmax(values))
+        scale = Normalize(lowest - 0.5, highest)
         for panel, method in zip(panels, maps, strict=False):
             grid = results[method].grid_accuracy
             image = _heat_map(panel, method, varied[method], grid, results[method].best, scale)
@@ -38,22 +40,18 @@ def parameters_figure(study: Study, dataset: str) -> Picture | None:
 
     marks = {}
     for panel, methods in zip(panels[len(maps) :], curves.values(), strict=True):
-        for method in methods:
+        # Side by side, so that equal curves do not hide one another.
+        for method, shift in zip(methods, np.linspace(-0.25, 0.25, len(methods) + 2)[1:], strict=False):
             accuracy, best = 100 * results[method].grid_accuracy, results[method].best
-            (marks[method],) = panel.plot(accuracy, **line_of(study, method), markersize=2.5)
-            panel.plot(
-                best,
-                accuracy[best],
-                "o",
-                color=marks[method].get_color(),
-                markerfacecolor="none",
-                markersize=7,
-            )
+            places, look = np.arange(len(accuracy)) + shift, line_of(study, method)
+            (marks[method],) = panel.plot(places, accuracy, **look, markersize=2.5)
+            panel.plot(places[best], accuracy[best], "o", color=look["color"], fillstyle="none", markersize=7)
         _name_axis(panel.xaxis, *next(iter(varied[methods[0]].items())))
         panel.locator_params(axis="y", nbins=4)
         panel.set(
+            ylim=(lowest - 3, highest + 3),
             ylabel="Accuracy, %",
-            title=label(methods[0], 24) if len(methods) == 1 else f"{len(methods)} methods",
+            title=label(listed(methods, 1), 34),
         )
     if shared := {m: marks[m] for methods in curves.values() if len(methods) > 1 for m in methods}:
         add_legend(figure, shared)
@@ -125,7 +123,8 @@ def convergence_figure(study: Study) -> Picture | None:
     figure.supylabel("Objective, scaled")
     add_legend(figure, marks)
     caption = (
-        "The objective of the fit on all samples, scaled from its highest value (1) to its lowest (0). "
-        "The marker is the last iteration. A curve that still falls there was stopped early."
+        "The objective of the fit on all samples, scaled from its highest value (1) to its lowest (0). The "
+        "marker is the last iteration. A curve that still falls there was stopped early. Equal curves "
+        "overlap."
     )
     return Picture("convergence", "Convergence", caption, figure)

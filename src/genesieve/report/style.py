@@ -122,4 +122,4 @@ def label(text: str, longest: int = 60) -> str:
 
 @cache
 def _glyphs() -> set[int]:
-    return set(get_font(findfont(FontProperties([STYLE["font.family"]]))).get_charmap())
+    return set(get_font(findfont(FontProperties(family=STYLE["font.family"]))).get_charmap())

@@ -103,7 +103,11 @@ def write_figure(picture: Picture, stem: Path) -> bytes:
     # A palette makes the file, and so the page, a third of the size.
     image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")  # type: ignore[arg-type]
     png = io.BytesIO()
-    image.quantize(method=Image.Quantize.FASTOCTREE).save(png, "png", dpi=(DPI, DPI))
+    image = image.quantize(method=Image.Quantize.FASTOCTREE)
+    image.putpalette(
+        [255 if level > 250 else level for level in image.getpalette() or []]
+    )  # white stays white
+    image.save(png, "png", dpi=(DPI, DPI))
     with atomic(f"{stem}.png") as scratch:
         scratch.write_bytes(png.getvalue())
     figure.set_layout_engine(None)  # the layout, which is half of the work, is already done
