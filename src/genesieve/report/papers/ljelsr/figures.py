@@ -36,12 +36,12 @@ def figures(paper: Reproduction) -> Iterator[Picture]:
     sizes = {name: relative_sizes(coef) for name, coef in coefs.items()}
     genes = np.argsort(-sum(size.sum(axis=0) for size in sizes.values()), kind="stable")[:N_GENES]
 
-    figure, axes = new_figure(1, len(coefs), width=5, height=4.2, sharey=True)
+    figure, axes = new_figure(1, len(coefs), width=4.6, height=4.4, sharey=True)
     colours = colormaps["viridis_r"].with_extremes(under="white", bad="white")
     for axis, (name, coef) in zip(axes.flat, coefs.items(), strict=True):
         image = axis.imshow(sizes[name][:, genes].T, cmap=colours, norm=LogNorm(NEGLIGIBLE, 1), aspect="auto")
         entries = non_zero(coef)
-        axis.set_title(f"{name}\n{entries.sum():,} entries in {entries.any(axis=0).sum():,} genes", y=1)
+        axis.set_title(f"{name}\n{entries.sum():,} entries\nin {entries.any(axis=0).sum():,} genes")
         axis.set(xticks=range(k), xticklabels=range(1, k + 1), xlabel="Column of P")
     ids, symbols = paper.study.datasets[dataset].genes, paper.study.symbols(dataset)
     axes[0, 0].set_yticks(range(len(genes)), [label(symbols[gene] or ids[gene], 20) for gene in kept[genes]])

@@ -6,7 +6,7 @@ import numpy as np
 
 from genesieve.data.annotation import full_name
 from genesieve.data.disease_pools import top_diseases
-from genesieve.data.gene_sets import current_term, term_name
+from genesieve.data.gene_sets import current_term, go_sets, term_name
 from genesieve.report.biology import BACKGROUNDS, Biology, Unavailable, count_cell, p_number
 from genesieve.report.cells import listed, percent, point_text
 from genesieve.report.model import Cell, Table
@@ -60,6 +60,11 @@ def _terms(paper: Reproduction, name: str, dataset: str, measured: bool) -> Tabl
             lowest = min(cell.value for cell in cells if cell.value is not None)
             marked = (Cell(cell.text, cell.value, cell.value == lowest) for cell in cells)
             table.rows.append([str(term), term_title, *marked])
+        if not biology.gmt:
+            known, listed_genes = biology.symbols(dataset, "LJELSR"), biology.genes(dataset, "LJELSR")
+            notes.append(
+                f"LJELSR's {len(listed_genes)} genes have {len(known)} distinct known symbols to test."
+            )
     return table
 
 
@@ -72,16 +77,23 @@ def _p_cell(biology: Biology, dataset: str, method: str, term: str, measured: bo
 
 
 def _published_terms(paper: Reproduction, name: str, dataset: str) -> Table:
-    header = ["Term", "Name", *(text for method in SELECTORS for text in (method, f"{method}, paper"))]
+    header = [
+        "Term",
+        "Name",
+        "Genes now",
+        *(text for method in SELECTORS for text in (method, f"{method}, paper")),
+    ]
     note = (
         f"Our p (adjusted p) in {paper.go.source}, against {BACKGROUNDS[False]}, beside the paper's p. "
-        "A merged term is tested as the one that absorbed it. An obsolete term has no genes to test."
+        "A merged term is tested as the one that absorbed it. An obsolete term has no genes to test. "
+        "Other terms have gained or lost genes since the paper, which alone can move a p-value a long way."
     )
     table = Table(name, f"The paper's ten terms on {dataset}", header, [], [note])
+    sizes = dict(zip(go_sets().terms, np.diff(go_sets().members.indptr).tolist(), strict=True))
     for entry in paper.published("go_terms", dataset=dataset):
         term, current = entry["term"], current_term(entry["term"])
         fate = "" if current == term else f" (merged into {current})" if current else " (obsolete)"
-        row: list[str | Cell] = [term, term_name(term) + fate]
+        row: list[str | Cell] = [term, term_name(term) + fate, count_cell(sizes.get(current or "", 0))]
         for method in SELECTORS:
             ours = (
                 cell_of(table, dataset, _p_cell, paper.go, dataset, method, current, False)

@@ -1,0 +1,105 @@
+"""Small studies of the papers' own configs, with every dataset at hand and results that a test dictates."""
+
+import copy
+from dataclasses import replace
+
+import numpy as np
+
+from genesieve.config.schema import checked
+from genesieve.config.studies import studies_of
+from genesieve.data.dataset import Dataset
+from genesieve.evaluation.result import PROTOCOLS, Result, Score
+from genesieve.report.model import Cell
+from genesieve.report.study import Study
+from genesieve.specs import StudyInputs
+
+N_SAMPLES = 40
+RIBOSOME = [f"RPL{number}" for number in (3, 4, 5, 6, 7, 8, 9, 11, 12, 13)]
+KERATINS = ["KRT19", "KRT18", "HSPA5", "KRT14", "KRT5"]
+OTHERS = ["TP53", "ALB", "CD34", "MYB", "ERBB2", "INS", "HBB", "GFAP", "MYH7", "RHO", "CRYAA", "TTR", "LYZ"]
+SYMBOLS = [*RIBOSOME, *KERATINS, *OTHERS]
+POOL = {"KRT19": 3.0, "KRT18": 2.0, "ERBB2": 2.5, "TP53": 4.0, "KRT14": 1.0}
+NO_LIST = ("kmeans", "all_genes", "majority", "graph_only")
+
+
+def planted(genes=SYMBOLS, probes=None):
+    """Two classes that the first gene alone separates."""
+    matrix = np.random.default_rng(0).gamma(9, size=(N_SAMPLES, len(genes)))
+    matrix[N_SAMPLES // 2 :, 0] += 60
+    classes = ["a"] * (N_SAMPLES // 2) + ["b"] * (N_SAMPLES // 2)
+    return Dataset(matrix, [f"s{i}" for i in range(N_SAMPLES)], list(genes), classes, probes=probes)
+
+
+def scored(right=20, nmi=0.3, n_genes=3):
+    """The fields of a result that has its first `right` samples right under both protocols."""
+    marks = (np.arange(N_SAMPLES) < right).astype(float)
+    values = {"accuracy": marks.mean(), "nmi": nmi}
+    scores = {name: Score(value, value - 0.05, value + 0.05) for name, value in values.items()}
+    scores["n_genes"] = Score(n_genes, n_genes, n_genes)
+    return {"scores": dict.fromkeys(PROTOCOLS, scores), "in_sample_right": marks, "held_out_right": marks}
+
+
+def listing(*symbols):
+    return {"genes": np.array([SYMBOLS.index(symbol) for symbol in symbols], dtype=int)}
+
+
+def plain_result(dataset, method, experiment):
+    points = replace(experiment, grid={name: axis[:11] for name, axis in experiment.grid.items()}).points()[
+        :11
+    ]
+    return Result(
+        **scored(),
+        **listing(*(() if method in NO_LIST else OTHERS[1:4])),
+        points=points,
+        grid_accuracy=np.full(len(points), 0.5),
+        distinct_lists=None if method in NO_LIST else 1.0,
+        fit_seconds=1.0,
+        embedding=np.eye(N_SAMPLES, 2),
+        objective=np.array([3.0, 2.0, 1.0]),
+        coef=np.ones((2, len(SYMBOLS))),
+    )
+
+
+def study_of(folder, entry, datasets=None, data=None, absent=(), result_of=plain_result, lost=None):
+    """A study from its config entry. Every disease has POOL as its pool, but bile duct cancer lacks ERBB2."""
+    config = {"name": "test", "base_dir": str(folder), "datasets": datasets or {}, "studies": {"s": entry}}
+    spec = studies_of(checked(config))["s"]
+    data = data or planted()
+    data.save(folder / "data.npz")
+    paths = {name: folder / "data.npz" for name in spec.datasets if name not in absent}
+    annotation = {d.probe_map: d.probe_map for d in spec.datasets.values() if hasattr(d.probe_map, "exists")}
+    if spec.disease_scores and not lost:
+        annotation[spec.disease_scores] = folder / "integrated.tsv"
+        lines = ["slim_id\tslim_name\tentrez_gene_id\tgene_symbol\tscore"] + [
+            f"{disease}\tdisease {disease[5:]}\t0\t{gene}\t{score}"
+            for disease in {disease for d in spec.datasets.values() for disease in d.diseases} | {"DOID:1"}
+            for gene, score in POOL.items()
+            if (disease, gene) != ("DOID:4606", "ERBB2")
+        ]
+        annotation[spec.disease_scores].write_text("\n".join(lines))
+    reasons = {name: f"No file for {name}." for name in absent}
+    study = Study(StudyInputs(spec, paths, {}, reasons, annotation, lost or {}, {}))
+    for (dataset, method), experiment in spec.experiments.items():
+        if dataset in paths:
+            study.results[dataset, method] = result_of(data, method, experiment)
+    return study
+
+
+def changed(study, dataset, changes):
+    """A copy with fields replaced, by method. None makes a method not applicable."""
+    study = copy.copy(study)
+    study.results, study._loaded = dict(study.results), dict(study._loaded)
+    for name in [dataset] if isinstance(dataset, str) else dataset:
+        for method, fields in changes.items():
+            if fields is None:
+                del study.results[name, method]
+                study._loaded[name, method] = Result("it needs something else")
+            else:
+                study.results[name, method] = replace(study.results[name, method], **fields)
+    return study
+
+
+def records(table):
+    """A table's rows as dicts of text, by heading."""
+    texts = ([cell.text if isinstance(cell, Cell) else cell for cell in row] for row in table.rows)
+    return [dict(zip(table.header, row, strict=True)) for row in texts]
