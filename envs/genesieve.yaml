@@ -4,7 +4,7 @@ channels:
 dependencies:
   # Snakemake pickles a job's parameters, and 3.13 reads the paths that any supported Python pickled.
   - python=3.13
-  - charset-normalizer=3.5.3
+  - charset-normalizer=3.5.2
   - h5py=3.16.0
   - jinja2=3.1.6
   - llvmlite=0.50.0
@@ -12,7 +12,7 @@ dependencies:
   - numba=0.68.0
   - numpy=2.4.6
   - pandas=3.0.6
-  - pillow=13.0.0
+  - pillow=12.3.0
   - pyarrow=25.0.0
   - python-calamine=0.6.1
   - rdata=1.1.0
@@ -20,7 +20,7 @@ dependencies:
   - ruamel.yaml=0.19.1
   - scikit-learn=1.9.1
   - scipy=1.17.1
-  - threadpoolctl=3.8.0
+  - threadpoolctl=3.7.0
   - tqdm=4.70.1
-  - urllib3=2.8.1
-  - xlsxwriter=3.3.8
+  - urllib3=2.8.0
+  - xlsxwriter=3.2.9
