@@ -39,7 +39,8 @@ class Biology:
         self.source = gmt.name if gmt else f"the Gene Ontology of {GO_RELEASE}"
         self.has_pools = bool(study.spec.disease_pool or study.spec.disease_scores)
         self._sets: dict[str, tuple[GeneSets, list[str]]] = {}
-        self._terms: dict[tuple[str, str, bool], pd.DataFrame] = {}
+        # Methods often share a list. Each table takes megabytes, so only the latest are kept.
+        self._enriched = lru_cache(maxsize=32)(self._enrich)
 
     def genes(self, dataset: str, method: str) -> list[int]:
         result = self.study.results.get((dataset, method))
@@ -64,13 +65,11 @@ class Biology:
 
     def terms(self, dataset: str, method: str, measured: bool) -> pd.DataFrame:
         """The table of `enrich`, indexed by term, against one of the `BACKGROUNDS`."""
-        key = dataset, method, measured
-        if key not in self._terms:
-            genes = self.genes(dataset, method)
-            sets, names = self._sets_for(dataset)
-            found = enrich([names[gene] for gene in genes], sets, names if measured else None)
-            self._terms[key] = found.set_index("term")
-        return self._terms[key]
+        return self._enriched(dataset, frozenset(self.genes(dataset, method)), measured)
+
+    def _enrich(self, dataset: str, genes: frozenset[int], measured: bool) -> pd.DataFrame:
+        sets, names = self._sets_for(dataset)
+        return enrich([names[gene] for gene in genes], sets, names if measured else None).set_index("term")
 
     def _sets_for(self, dataset: str) -> tuple[GeneSets, list[str]]:
         if dataset not in self._sets:

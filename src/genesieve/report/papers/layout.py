@@ -65,9 +65,12 @@ def whole(table: Table, dataset: str) -> Iterator[None]:
         table.rows.append(["none", *[""] * (len(table.header) - 1)])
 
 
-def best_in_bold(cells: Sequence[Cell], best: Callable[..., float | None] = max) -> list[Cell]:
-    top = best((round(cell.value, 9) for cell in cells if cell.value is not None), default=None)
-    return [replace(cell, bold=cell.value is not None and round(cell.value, 9) == top) for cell in cells]
+def best_in_bold(cells: Sequence[Cell]) -> list[Cell]:
+    """Where all tie, none is best."""
+    values = [None if cell.value is None else round(cell.value, 9) for cell in cells]
+    distinct = {value for value in values if value is not None}
+    top = {max(distinct)} if len(distinct) > 1 else set()
+    return [replace(cell, bold=value in top) for cell, value in zip(cells, values, strict=True)]
 
 
 def table1(paper: Reproduction) -> Table:

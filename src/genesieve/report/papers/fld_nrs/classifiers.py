@@ -24,7 +24,7 @@ def classifier_name(paper: Reproduction, row: str) -> str:
     settings = (
         experiment.classifier for (_, method), experiment in paper.spec.experiments.items() if method == row
     )
-    name = (next(settings, None) or LINEAR_SVM)["class"].rpartition(".")[2]
+    name = str((next(settings, None) or LINEAR_SVM)["class"]).rpartition(".")[2]
     return SHORT_NAMES.get(name, name)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def _accuracy_against_alpha(paper: Reproduction, datasets: list[str]) -> Picture
 
     figure, axes = panels(paper, shown, 1.8)
     for dataset, axis in axes.items():
-        raw = line_of(study, "RHNMF") | {"label": "RHNMF"}
+        raw: dict[str, Any] = line_of(study, "RHNMF") | {"label": "RHNMF"}
         logged = raw | {"label": "RHNMF after log2", "linestyle": "--", "markerfacecolor": "white"}
         for name, look in ((dataset, raw), (copies.get(dataset, ""), logged)):
             if curve := curves.get(name):
@@ -96,6 +97,9 @@ def _scales(paper: Reproduction, datasets: list[str]) -> Picture:
             )
         axis.set(yticks=range(len(methods)), yticklabels=methods, ylim=(len(methods) - 0.5, -0.5))
         axis.set_xlabel("Held-out accuracy (%)")
+        axis.set_xlim(right=101)
+        for row in range(0, len(methods), 2):
+            axis.axhspan(row - 0.5, row + 0.5, color="#F2F2F2", lw=0, zorder=0)
     shared_legend(figure)
     caption = (
         "Held-out accuracy with 95% intervals. A lead that vanishes once α is relative to each loss, or once "
