@@ -72,7 +72,8 @@ GNMF:
   description: NMF smoothed over a neighbour graph
   task: clustering
   params: &smoothed {<<: *factorisation, n_neighbors: 5}
-  grid: &relative_alpha {alpha: [1e-2, 1e-1, 1, 10, 100], relative: [true]}
+  # From a graph that has next to no effect to one that makes the embedding nearly constant.
+  grid: &relative_alpha {alpha: [1e-2, 1e-1, 1, 10, 100, 1e3], relative: [true]}
   cost: *per_restart
   cite: [cai2011]
 HNMF:
