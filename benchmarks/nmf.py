@@ -43,7 +43,6 @@ def run(mirror: Path | None) -> Iterator[Row]:
     with threadpool_limits(1):
         yield from per_iteration(X, 3, {50: 15, 1: 2}, (NMF, RHNMF))
         yield from per_iteration(X.astype(np.float32), 3, {50: 15, 1: 2})
-        yield product_rate(X)
         for method in (NMF, RHNMF):
             peak = X.nbytes + peak_bytes(lambda method=method: method(max_iter=3).fit(X))
             measured = f"{peak / 1e6:.0f} MB, the matrix included, against {X.nbytes / 1e6:.0f} MB"
@@ -90,25 +89,28 @@ def fit_seconds(model, X) -> float:
 def per_iteration(X, k, targets, methods=(NMF,)) -> Iterator[Row]:
     threads = max(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
     setting = f"{X.shape[1]:,} × {X.shape[0]:,}, k = {k}, {X.dtype}, threads = {threads}"
-    peer = min(scikit_learn(X, k, solver="mu", max_iter=ITERATIONS, tol=0, random_state=s)[0] for s in (0, 1))
+    seeds = range(2 if any(targets.values()) else 1)
+    peer = min(scikit_learn(X, k, solver="mu", max_iter=ITERATIONS, tol=0, random_state=s)[0] for s in seeds)
     for method in methods:
         for restarts, target in targets.items():
             ours = fit_seconds(method(k, n_init=restarts, max_iter=ITERATIONS, tol=0), X) / restarts
             yield Row(
                 f"{method.__name__}, n_init = {restarts}, {setting}",
-                "scikit-learn mu (the faster of 2 restarts, scaled)",
+                f"scikit-learn mu ({'the faster of 2 restarts' if len(seeds) > 1 else '1 restart'}, scaled)",
                 f"{1e3 * ours / ITERATIONS:.2f} ms against {1e3 * peer / ITERATIONS:.1f} ms "
-                f"per restart and iteration, over {ITERATIONS} iterations",
+                f"per restart and iteration, in whole fits of {ITERATIONS} iterations, set-up included",
                 peer / ours,
                 target,
             )
+            if (method, restarts, threads) == (NMF, 50, 1):
+                yield product_rate(X, k, ours / ITERATIONS)
 
 
-def product_rate(X) -> Row:
-    square = np.random.default_rng(0).random((2000, 2000))
+def product_rate(X, k, iteration_seconds) -> Row:
+    square = np.random.default_rng(0).random((2000, 2000), X.dtype)
     blas = 2 * len(square) ** 3 / seconds(lambda: square @ square, repeats=3)
     # Zeros are not counted, since the solver skips many of them.
-    ours = 4 * np.count_nonzero(X) * 3 * 50 * ITERATIONS / fit_seconds(NMF(max_iter=ITERATIONS, tol=0), X)
+    ours = 4 * np.count_nonzero(X) * k / iteration_seconds
     kernels = {
         pool.get("architecture") or pool["internal_api"]
         for pool in threadpool_info()
@@ -116,7 +118,9 @@ def product_rate(X) -> Row:
     }
     against = f"a large square product in BLAS ({', '.join(sorted(kernels))} kernels)"
     measured = f"{ours / 1e9:.0f} against {blas / 1e9:.0f} GFLOP/s"
-    return Row("NMF, 50 restarts, rate of its two products with X", against, measured, ours / blas)
+    return Row(
+        f"NMF, 50 restarts, {X.dtype}, rate of its two products with X", against, measured, ours / blas
+    )
 
 
 def rcppml(X, k) -> np.ndarray | None:
@@ -145,10 +149,9 @@ def time_to_error(name, X, k, restarts) -> Iterator[Row]:
         peers["RcppML"] = results
     blocks = Blocks(X)
     starts = (Start(*random_start(blocks, k, 0, restart), 0) for restart in range(restarts))
-    traces = [
-        s.objective for s in solve(Problem(blocks, None, None, "hals", 150, 1e-10), starts, restarts, k)
-    ]
-    errors = np.median([np.pad(trace, (0, 150 - len(trace)), "edge") for trace in traces], axis=0)
+    problem = Problem(blocks, None, None, "hals", ITERATIONS, 1e-10)
+    traces = [solution.objective for solution in solve(problem, starts, restarts, k)]
+    errors = np.median([np.pad(trace, (0, ITERATIONS - len(trace)), "edge") for trace in traces], axis=0)
     fastest = min(peers, key=lambda peer: peers[peer][:, 0].mean())
     for peer, results in peers.items():
         theirs, error = restarts * results[:, 0].mean(), np.median(results[:, 1])
