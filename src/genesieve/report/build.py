@@ -43,6 +43,7 @@ def build_study(inputs: StudyInputs, folder: Path, section: Path) -> None:
     findings = paper_findings(study) if spec.paper else Findings()
     standings = {name: standing for name in study.datasets if (standing := standing_on(study, name))}
     overall, biology = overall_ranks(study, standings), gene_tables(study)
+    analyses = {table.name for table in biology if any(table.numeric)}
 
     answer = outputs.add([best_methods(study, standings)])
     accuracy: list[Item] = [accuracy_figure(study), held_out_table(study, standings)] if study.results else []
@@ -75,8 +76,8 @@ def build_study(inputs: StudyInputs, folder: Path, section: Path) -> None:
         "parts": {title: blocks for title, blocks in parts.items() if blocks},
         "datasets": [part for part in datasets if part["blocks"]],
         "choices": findings.choices,
-        "paragraph": methods_paragraph(study, overall),
-        "cite": citation_keys(study, overall, annotated=any(table.rows for table in biology)),
+        "paragraph": methods_paragraph(study, overall, analyses),
+        "cite": citation_keys(study, overall, analyses),
         "checksums": inputs.checksums,
     }
     write_text(section, json.dumps(content))

@@ -12,7 +12,7 @@ from matplotlib.patches import Rectangle
 from genesieve.report.cells import dataset_title, listed, value_text
 from genesieve.report.model import Picture
 from genesieve.report.study import Study
-from genesieve.report.style import add_legend, label, line_of, new_panels
+from genesieve.report.style import add_legend, label, line_of, new_panels, panel_title
 
 MOST_TICKS = 6
 
@@ -47,9 +47,9 @@ def parameters_figure(study: Study, dataset: str) -> Picture | None:
             (marks[method],) = panel.plot(places, accuracy, **look, markersize=2.5)
             panel.plot(places[best], accuracy[best], "o", color=look["color"], fillstyle="none", markersize=7)
         _name_axis(panel.xaxis, *next(iter(varied[methods[0]].items())))
-        panel.locator_params(axis="y", nbins=4)
+        panel.locator_params(axis="y", nbins=4, steps=[2, 5, 10], min_n_ticks=1)
         panel.set(
-            ylim=(lowest - 3, highest + 3),
+            ylim=(lowest - 1.9, highest + 1.9),
             ylabel="Accuracy, %",
             title=label(listed(methods, 1), 34),
         )
@@ -118,7 +118,7 @@ def convergence_figure(study: Study) -> Picture | None:
             )
         ticks = [n for n in (1, 3, 10, 30, 100, 300, 1000, 10_000) if n <= max(map(len, by_method.values()))]
         panel.set_xticks(np.log10(ticks), map(str, ticks))
-        panel.set(yticks=[0, 1], title=label(dataset_title(study, dataset), 30))
+        panel.set(yticks=[0, 1], title=panel_title(study, dataset))
     figure.supxlabel("Iteration")
     figure.supylabel("Objective, scaled")
     add_legend(figure, marks)

@@ -4,7 +4,7 @@ from genesieve.report.model import Cell, Table
 from genesieve.report.text import latex_text
 
 # Sizes at \footnotesize, in characters and lines.
-LINE_LENGTH, COLUMN_GAP, SHORTEST_WRAPPED, LONGEST_UNWRAPPED, LINES_ON_A_PAGE = 112, 2, 14, 26, 45
+LINE_LENGTH, COLUMN_GAP, SHORTEST_WRAPPED, LONGEST_UNWRAPPED, LINES_ON_A_PAGE = 112, 2, 18, 28, 45
 
 # LaTeX empties \@nodocument when a document begins.
 OPENING = r"""% Compiles alone. To \input it, load the packages array, booktabs and longtable.
@@ -17,7 +17,7 @@ def latex_table(table: Table) -> str:
     """Long text wraps, and columns that do not fit go into a further part, which repeats the row names."""
     rows = table.cells
     lengths = [
-        max([*map(len, name.split()), *(len(row[column].text) for row in rows), 1])
+        max([*map(_length, name.split()), *(_length(row[column].text) for row in rows), 1])
         for column, name in enumerate(table.header)
     ]
     # Two columns name the rows where the first one repeats itself.
@@ -33,6 +33,11 @@ def latex_table(table: Table) -> str:
         for number, columns in enumerate(parts)
     ]
     return "\n".join([OPENING, *body, r"\finishtable", ""])
+
+
+def _length(text: str) -> int:
+    """In small letters, of which a capital takes about one and a half."""
+    return len(text) + (sum(map(str.isupper, text)) + 1) // 2
 
 
 def _widths(lengths: dict[int, int]) -> dict[int, float]:
@@ -55,8 +60,8 @@ def _part(table: Table, widths: dict[int, float], first: bool, last: bool) -> st
     rows, numeric, header = table.cells, table.numeric, [Cell(name) for name in table.header]
     layout = "".join(
         ("r" if numeric[column] else "l")
-        if max(len(row[column].text) for row in (header, *rows)) <= min(width, LONGEST_UNWRAPPED)
-        else rf">{{\ragged{'left' if numeric[column] else 'right'}\arraybackslash}}p{{{0.48 * width:.1f}em}}"
+        if max(_length(row[column].text) for row in (header, *rows)) <= min(width, LONGEST_UNWRAPPED)
+        else rf">{{\ragged{'left' if numeric[column] else 'right'}\arraybackslash}}p{{{0.5 * width:.1f}em}}"
         for column, width in widths.items()
     )
     caption = rf"\caption{{{latex_text(table.title)}{'' if first else ' (continued)'}}}"

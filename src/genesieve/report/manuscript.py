@@ -13,8 +13,8 @@ from genesieve.report.study import Study
 from genesieve.specs import Experiment
 
 
-def methods_paragraph(study: Study, overall: Overall | None) -> str:
-    """It speaks only of what ran."""
+def methods_paragraph(study: Study, overall: Overall | None, analyses: set[str]) -> str:
+    """It speaks only of what ran. `analyses` names the tables of gene annotation that have numbers."""
     if not study.results:
         return ""
     spec, (datasets, methods) = study.spec, _what_ran(study)
@@ -52,7 +52,7 @@ def methods_paragraph(study: Study, overall: Overall | None) -> str:
     if len(methods) > 1:
         sentences.append(
             "Held-out accuracies on a dataset were compared by exact two-sided paired sign-flip tests, "
-            "with Holm's correction, at the 5% level."
+            "with Holm's (1979) correction, at the 5% level."
         )
     if overall:
         sentences.append(
@@ -61,6 +61,12 @@ def methods_paragraph(study: Study, overall: Overall | None) -> str:
         )
     if _lists_genes(study):
         sentences.append("The stability of gene lists across folds is the index of Nogueira et al. (2018).")
+    if "enriched_terms" in analyses:
+        terms = f"the gene sets of {spec.gene_sets.name}" if spec.gene_sets else "Gene Ontology terms"
+        sentences.append(
+            f"Lists were tested for enrichment in {terms} by one-sided hypergeometric tests against the "
+            "measured genes, with the Benjamini–Hochberg correction."
+        )
     return " ".join(sentences)
 
 
@@ -85,7 +91,7 @@ def _task_sentence(study: Study) -> str:
     )
 
 
-def citation_keys(study: Study, overall: Overall | None, annotated: bool) -> list[str]:
+def citation_keys(study: Study, overall: Overall | None, analyses: set[str]) -> list[str]:
     datasets, methods = _what_ran(study)
     keys = [key for method in methods for key in study.spec.methods[method].cite]
     keys += [key for dataset in datasets for key in study.spec.datasets[dataset].cite]
@@ -94,10 +100,8 @@ def citation_keys(study: Study, overall: Overall | None, annotated: bool) -> lis
         "holm1979": len(methods) > 1,
         "demsar2006": overall,
         "nogueira2018": _lists_genes(study),
-        "ashburner2000 carlson_orghs carlson_go": annotated and not study.spec.gene_sets,
-        "pletscher2015": annotated
-        and not study.spec.disease_pool
-        and study.spec.disease_scores in study.inputs.annotation,
+        "ashburner2000 carlson_orghs carlson_go": "enriched_terms" in analyses and not study.spec.gene_sets,
+        "pletscher2015": "pool_genes" in analyses and not study.spec.disease_pool,
         "molder2021": True,
     }
     return keys + [key for names, used in applies.items() if used for key in names.split()]
@@ -125,7 +129,7 @@ def _settings(experiment: Experiment) -> tuple[str, str]:
 def _setting_text(value: Any) -> str:
     if isinstance(value, dict) and "class" in value:
         params = ", ".join(f"{name}={_setting_text(own)}" for name, own in value.get("params", {}).items())
-        return value["class"].rpartition(".")[2] + (f"({params})" if params else "")
+        return value["class"].rpartition(".")[2] + (f" ({params})" if params else "")
     return json.dumps(value) if isinstance(value, dict | list) else value_text(value)
 
 

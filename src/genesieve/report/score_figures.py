@@ -5,11 +5,10 @@ from matplotlib.lines import Line2D
 
 from genesieve.evaluation.statistics import LEVEL
 from genesieve.report.answer import ranking_words
-from genesieve.report.cells import dataset_title
 from genesieve.report.model import Picture
 from genesieve.report.standings import Overall
 from genesieve.report.study import Study
-from genesieve.report.style import add_legend, colour_of, label, new_panels
+from genesieve.report.style import add_legend, colour_of, label, new_panels, panel_title
 
 ROW_HEIGHT = 0.125  # inches
 
@@ -29,6 +28,8 @@ def accuracy_figure(study: Study) -> Picture:
         in_sample = [100 * result.scores["in_sample"]["accuracy"].value for result in results.values()]
         paper = 100 * np.array([study.paper_value(dataset, method) for method in results], dtype=float)
         any_paper |= bool(np.isfinite(paper).any())
+        for row in range(0, len(methods), 2):  # stripes lead the eye from the names to the far panels
+            panel.axhspan(row - 0.5, row + 0.5, color="#F2F2F2", linewidth=0, zorder=0)
         panel.hlines(rows, low, high, colors=colours, linewidth=1.2)
         panel.scatter(value, rows, s=13, c=colours, linewidths=0, zorder=3)
         panel.plot(
@@ -37,7 +38,7 @@ def accuracy_figure(study: Study) -> Picture:
         panel.plot(paper, rows, "x", color="black", markersize=4, markeredgewidth=0.8)
         panel.set(xlim=(100 * lowest - 3, 103), ylim=(len(methods) - 0.4, -0.6), yticks=[])
         panel.locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
-        panel.set_title(label(dataset_title(study, dataset), 30))
+        panel.set_title(panel_title(study, dataset))
         panel.grid(axis="x")
         if panel.get_subplotspec().is_first_col():
             panel.set_yticks(range(len(methods)), [label(method, 24) for method in methods])

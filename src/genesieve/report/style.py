@@ -12,6 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
+from genesieve.report.cells import dataset_title
 from genesieve.report.study import Study
 
 COLUMN_WIDTH, PAGE_WIDTH = 3.4, 7.0  # inches
@@ -104,6 +105,12 @@ def line_of(study: Study, method: str) -> dict[str, str]:
     if method != base:
         marker, line = "P*<>ph"[number // len(PALETTE) % 6], ":"
     return {"color": colour, "marker": marker, "linestyle": line}
+
+
+def panel_title(study: Study, dataset: str) -> str:
+    """A dataset's title that fits a quarter of the page."""
+    title = dataset_title(study, dataset)
+    return label(title if len(title) <= 24 else title.replace(" (", "\n("), 24)
 
 
 def label(text: str, longest: int = 60) -> str:

@@ -51,7 +51,7 @@ def latex_text(text: str) -> str:
 def _latex_letter(letter: str) -> str:
     if letter in LATEX or " " <= letter <= "~":
         return LATEX.get(letter, letter)
-    base, *marks = plain = unicodedata.normalize("NFKD", letter)
-    if base.isascii() and len(marks) == 1 and marks[0] in ACCENTS:
-        return rf"\{ACCENTS[marks[0]]}{{{_latex_letter(base)}}}"
+    plain = unicodedata.normalize("NFKD", letter)
+    if plain[0].isascii() and plain[1:] in ACCENTS:
+        return rf"\{ACCENTS[plain[1]]}{{{_latex_letter(plain[0])}}}"
     return "".join(map(_latex_letter, plain)) if plain != letter else f"{{[}}U+{ord(letter):04X}{{]}}"

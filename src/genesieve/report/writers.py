@@ -84,7 +84,8 @@ def _write_workbook(tables: Sequence[Table], genes: Iterable[Row], path: Path) -
 
         for table in tables:
             rows = [[(_sheet_value(cell), cell.bold) for cell in row] for row in table.cells]
-            rows += [[], [(table.title, True)], *([(note, False)] for note in table.notes)]
+            rows += [[], [(table.title, True)]]
+            rows += [[(note, False)] for note in table.notes]
             add_sheet(free_stem(table.name, taken, LONGEST_SHEET_NAME), table.header, rows)
         add_sheet("genes", GENE_COLUMNS.split(), ([(value, False) for value in row] for row in genes))
 
@@ -101,7 +102,7 @@ def write_figure(picture: Picture, stem: Path) -> bytes:
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     # A palette makes the file, and so the page, a third of the size.
-    image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")  # type: ignore[arg-type]
+    image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
     png = io.BytesIO()
     image = image.quantize(method=Image.Quantize.FASTOCTREE)
     image.putpalette(
