@@ -58,7 +58,7 @@ NMF:
   description: Non-negative matrix factorisation
   task: clustering
   params: &factorisation {n_components: n_classes, n_init: runs}
-  cost: &per_restart {linear: 20, quadratic: 0, copies: 3}
+  cost: &per_restart {linear: 16, quadratic: 0, copies: 3}
   cite: [lee2001]
 L21NMF:
   class: genesieve.methods.nmf.L21NMF
