@@ -36,7 +36,7 @@ def test_planted_genes_beat_the_baselines_and_variants_stay_out(study):
         (
             {"majority": 0.5, "<script>k": 0.2},
             0.01,
-            ["None: the rest are clearly worse", "No: it is one itself"],
+            ["None: the rest are clearly worse", "No: majority is one"],
         ),
     ],
 )

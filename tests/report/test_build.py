@@ -65,7 +65,7 @@ def test_a_dataset_that_no_method_can_take_says_why(tmp_path):
     methods = {"NMF": (MethodSpec("", "NMF"), {"class": "genesieve.methods.nmf.NMF"}, {})}
     page = words(build(study_inputs(tmp_path, {"signed": planted(0)}, methods), tmp_path / "out"))
     assert "No method can be recommended" in page
-    assert "not applicable" in page
+    assert "Not applicable to the data: NMF." in page
 
 
 def test_one_clustered_dataset_gives_the_same_files_twice(tmp_path):

@@ -26,6 +26,12 @@ def headlines(
     if absent:
         total = counted(len(study.spec.datasets), "dataset")
         lines.append(f"No result for {len(absent)} of {total}: {listed(absent, 3)}.")
+    unsuited = dict.fromkeys(
+        method for dataset, method in study.inputs.results if (dataset, method) not in study.results
+    )
+    if unsuited:
+        where = "the data" if len(study.datasets) == 1 else "some datasets"
+        lines.append(f"Not applicable to {where}: {listed(unsuited, 4)}. See “What was not run, and why”.")
     return list(filter(None, lines))
 
 
@@ -92,7 +98,7 @@ def _against_baselines(standing: Standing) -> str:
     beaten = [baseline for baseline in standing.baselines if standing.beats(standing.best, baseline)]
     unbeaten = [baseline for baseline in standing.baselines if baseline not in (*beaten, standing.best)]
     if standing.best in standing.baselines:
-        return "No: it is one itself" + (f", ahead of {listed(beaten)}" if beaten else "")
+        return f"No: {standing.best} is one" + (f", and beats {listed(beaten)}" if beaten else "")
     if not beaten:
         return f"No: not clearly better than {listed(unbeaten)}"
     return f"Only {listed(beaten)}, not {' or '.join(unbeaten)}" if unbeaten else f"Yes: {listed(beaten)}"

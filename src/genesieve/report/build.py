@@ -70,7 +70,7 @@ def build_study(inputs: StudyInputs, folder: Path, section: Path) -> None:
     )
     content = {
         "name": spec.name,
-        "title": spec.title or f"{spec.name}: {spec.task}",
+        "title": spec.title or (spec.task.title() if spec.name == spec.task else f"{spec.name}: {spec.task}"),
         "headlines": headlines(study, standings, overall, findings.claims),
         "answer": answer,
         "parts": {title: blocks for title, blocks in parts.items() if blocks},

@@ -19,7 +19,7 @@ def score_cell(study: Study, dataset: str, method: str, protocol: str, metric: s
         return Cell(f"{score.value:.1f}".removesuffix(".0"), score.value)
     text = percent(score.value)
     if protocol == "held_out":
-        text += f" ({percent(score.low)}–{percent(score.high)})"
+        text += f" ({percent(score.low)}{' to ' if score.low < 0 else '–'}{percent(score.high)})"
     elif score.sd is not None:
         text += f" ± {percent(score.sd)}"
     return Cell(text, 100 * score.value)

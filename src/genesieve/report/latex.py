@@ -4,7 +4,7 @@ from genesieve.report.model import Cell, Table
 from genesieve.report.text import latex_text
 
 # Sizes at \footnotesize, in characters and lines.
-LINE_LENGTH, COLUMN_GAP, SHORTEST_WRAPPED, LONGEST_UNWRAPPED, LINES_ON_A_PAGE = 112, 2, 18, 28, 45
+LINE_LENGTH, COLUMN_GAP, SHORTEST_WRAPPED, LONGEST_UNWRAPPED, LINES_ON_A_PAGE = 112, 2, 20, 28, 45
 
 # LaTeX empties \@nodocument when a document begins.
 OPENING = r"""% Compiles alone. To \input it, load the packages array, booktabs and longtable.
@@ -22,9 +22,10 @@ def latex_table(table: Table) -> str:
     ]
     # Two columns name the rows where the first one repeats itself.
     n_names = min(1 + (len({row[0].text for row in rows}) < len(rows)), len(lengths))
+    narrowest = [SHORTEST_WRAPPED if length > LONGEST_UNWRAPPED else length for length in lengths]
     parts = [list(range(n_names))]
     for column in range(n_names, len(lengths)):
-        needed = sum(min(lengths[c], LONGEST_UNWRAPPED) + COLUMN_GAP for c in (*parts[-1], column))
+        needed = sum(narrowest[c] + COLUMN_GAP for c in (*parts[-1], column))
         if needed > LINE_LENGTH and len(parts[-1]) > n_names:
             parts.append(list(range(n_names)))
         parts[-1].append(column)
@@ -43,13 +44,9 @@ def _length(text: str) -> int:
 def _widths(lengths: dict[int, int]) -> dict[int, float]:
     """Short columns get what they need, and long ones share the rest of the line."""
     long = {column: length**0.5 for column, length in lengths.items() if length > LONGEST_UNWRAPPED}
-    left = LINE_LENGTH - COLUMN_GAP * len(lengths) - sum(n for c, n in lengths.items() if c not in long)
-    return {
-        column: min(length, max(left * long[column] / sum(long.values()), SHORTEST_WRAPPED))
-        if column in long
-        else length
-        for column, length in lengths.items()
-    }
+    spare = LINE_LENGTH - sum(COLUMN_GAP + (SHORTEST_WRAPPED if c in long else n) for c, n in lengths.items())
+    shares = {column: max(spare, 0) * weight / sum(long.values()) for column, weight in long.items()}
+    return lengths | {c: min(lengths[c], SHORTEST_WRAPPED + share) for c, share in shares.items()}
 
 
 def _part(table: Table, widths: dict[int, float], first: bool, last: bool) -> str:
@@ -67,7 +64,7 @@ def _part(table: Table, widths: dict[int, float], first: bool, last: bool) -> st
     caption = rf"\caption{{{latex_text(table.title)}{'' if first else ' (continued)'}}}"
     start = (r"" if first else r"\addtocounter{table}{-1}") + r"\footnotesize\setlength{\tabcolsep}{4pt}"
     head, body = [r"\toprule", line(header), r"\midrule"], [*map(line, rows), r"\bottomrule"]
-    notes = [rf"\par\smallskip\noindent {latex_text(note)}" for note in table.notes if last]
+    notes = [rf"\par\smallskip\raggedright {latex_text(note)}" for note in table.notes if last]
     n_lines = sum(
         max(len(row[column].text) // (width + 1) + 1 for column, width in widths.items()) for row in rows
     )
@@ -75,5 +72,5 @@ def _part(table: Table, widths: dict[int, float], first: bool, last: bool) -> st
         opening = [r"\begingroup" + start, rf"\begin{{longtable}}{{{layout}}}", caption + r" \\"]
         heads = [*head, r"\endfirsthead", *head, r"\endhead"]
         return "\n".join([*opening, *heads, *body, r"\end{longtable}", *notes, r"\par\endgroup"])
-    opening = [r"\begin{table}[htbp]" + start, caption, rf"\smallskip\begin{{tabular}}{{{layout}}}"]
+    opening = [r"\begin{table}[htbp]\centering" + start, caption, rf"\smallskip\begin{{tabular}}{{{layout}}}"]
     return "\n".join([*opening, *head, *body, r"\end{tabular}", *notes, r"\end{table}"])

@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.lines import Line2D
 
-from genesieve.evaluation.statistics import LEVEL
 from genesieve.report.answer import ranking_words
 from genesieve.report.model import Picture
 from genesieve.report.standings import Overall
@@ -29,7 +28,7 @@ def accuracy_figure(study: Study) -> Picture:
         paper = 100 * np.array([study.paper_value(dataset, method) for method in results], dtype=float)
         any_paper |= bool(np.isfinite(paper).any())
         for row in range(0, len(methods), 2):  # stripes lead the eye from the names to the far panels
-            panel.axhspan(row - 0.5, row + 0.5, color="#F2F2F2", linewidth=0, zorder=0)
+            panel.axhspan(row - 0.5, row + 0.5, color="#EEEEEE", linewidth=0, zorder=0)
         panel.hlines(rows, low, high, colors=colours, linewidth=1.2)
         panel.scatter(value, rows, s=13, c=colours, linewidths=0, zorder=3)
         panel.plot(
@@ -39,7 +38,7 @@ def accuracy_figure(study: Study) -> Picture:
         panel.set(xlim=(100 * lowest - 3, 103), ylim=(len(methods) - 0.4, -0.6), yticks=[])
         panel.locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
         panel.set_title(panel_title(study, dataset))
-        panel.grid(axis="x")
+        panel.grid(axis="x", color="#D8D8D8")
         if panel.get_subplotspec().is_first_col():
             panel.set_yticks(range(len(methods)), [label(method, 24) for method in methods])
             panel.tick_params(axis="y", length=0)
@@ -82,8 +81,6 @@ def ranks_figure(study: Study, overall: Overall) -> Picture:
     groups: dict[int, int] = {}  # the first row of each longest run that ends on a given row
     for row, method in enumerate(methods):
         groups.setdefault(methods.index(overall.within_reach(method)[-1]), row)
-    if overall.test.p_value >= LEVEL:
-        groups = {len(methods) - 1: 0}
     spans = [(first, last) for last, first in groups.items() if last > first]
     right, step = max(len(methods), 1 + reach), max(len(methods), 1 + reach) / 35
     for number, (first, last) in enumerate(spans, 1):

@@ -94,7 +94,7 @@ def comparisons_table(standing: Standing) -> Table:
 def ranks_table(overall: Overall) -> Table:
     test, close = overall.test, overall.within_reach(next(iter(overall.ranks)))
     rows: list[list[str | Cell]] = [
-        [method, number_cell(rank, ".2f"), "yes" if method in close else "no"]
+        [method, number_cell(rank, ".2f"), "no" if method in close else "yes"]
         for method, rank in overall.ranks.items()
     ]
     notes = [
@@ -106,5 +106,5 @@ def ranks_table(overall: Overall) -> Table:
         notes.append(f"Datasets that share samples count once: {'; '.join(shared)}.")
     if overall.left_out:
         notes.append(f"Left out for lack of a result on some dataset: {listed(overall.left_out)}.")
-    header = ["Method", "Mean rank", "Within the critical difference of the first"]
+    header = ["Method", "Mean rank", "Clearly behind the first"]
     return Table("ranks", "Mean ranks by held-out accuracy", header, rows, notes)

@@ -73,9 +73,10 @@ class Overall:
     """The methods that lack a result on some dataset."""
 
     def within_reach(self, method: str) -> list[str]:
-        """This method and those behind it by less than the critical difference."""
+        """This method and those behind it that cannot be told from it. Friedman's test comes first."""
         start = self.ranks[method]
-        return [m for m, rank in self.ranks.items() if start <= rank < start + self.test.critical_difference]
+        reach = self.test.critical_difference if self.test.p_value < LEVEL else np.inf
+        return [other for other, rank in self.ranks.items() if start <= rank < start + reach]
 
 
 def overall_ranks(study: Study, standings: dict[str, Standing]) -> Overall | None:

@@ -96,22 +96,20 @@ def _sheet_value(cell: Cell) -> str | float:
 
 
 def write_figure(picture: Picture, stem: Path) -> bytes:
-    """Writes the PNG and the PDF, and returns the PNG."""
+    """Writes the PNG and the PDF, and returns a smaller PNG of fewer colours for the page."""
     figure = picture.figure
     figure.set_dpi(DPI)
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    # A palette makes the file, and so the page, a third of the size.
     image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
-    png = io.BytesIO()
-    image = image.quantize(method=Image.Quantize.FASTOCTREE)
-    image.putpalette(
-        [255 if level > 250 else level for level in image.getpalette() or []]
-    )  # white stays white
-    image.save(png, "png", dpi=(DPI, DPI))
     with atomic(f"{stem}.png") as scratch:
-        scratch.write_bytes(png.getvalue())
+        image.save(scratch, "png", dpi=(DPI, DPI), compress_level=4)
     figure.set_layout_engine(None)  # the layout, which is half of the work, is already done
     with atomic(f"{stem}.pdf") as scratch:
         figure.savefig(scratch, format="pdf", metadata={"CreationDate": None})
+    small, png = image.quantize(method=Image.Quantize.FASTOCTREE), io.BytesIO()
+    small.putpalette(
+        [255 if level > 245 else level for level in small.getpalette() or []]
+    )  # white stays white
+    small.save(png, "png")
     return png.getvalue()
