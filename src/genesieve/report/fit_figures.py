@@ -59,6 +59,8 @@ def parameters_figure(study: Study, dataset: str) -> Picture | None:
         "Cross-validated accuracy at each grid point, before the correction for tuning. The chosen point "
         "is marked."
     )
+    if np.isnan(values).any():
+        caption += " Points that failed are blank."
     if any(len(axes) > 2 for axes in varied.values()):
         caption += " Where more than two parameters vary, a cell shows the best over the others."
     return Picture(f"parameters_{dataset}", f"Parameters on {dataset_title(study, dataset)}", caption, figure)

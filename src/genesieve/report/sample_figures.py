@@ -95,7 +95,12 @@ def genes_figure(lists: GeneLists, standing: Standing) -> Picture | None:
     panel.set_yticks(
         range(len(genes)), [label(symbols[gene] or ids[gene], 28) for gene in genes[by_class]], fontsize=6.5
     )
-    panel.set(xticks=[], xlabel="Samples, by class", ylim=(len(genes) - 0.5, -1.6), frame_on=False)
+    panel.set(
+        xticks=[],
+        xlabel="Samples, by class in the legend's order",
+        ylim=(len(genes) - 0.5, -1.6),
+        frame_on=False,
+    )
     panel.tick_params(length=0)
     figure.colorbar(image, label="z-score", ticks=[-3, 0, 3], fraction=0.02, pad=0.01)
     add_legend(
