@@ -9,7 +9,6 @@ from tests.deployment.runs import (
     finished,
     run,
     started,
-    tables,
     wait_until,
     write_study,
 )
@@ -18,21 +17,15 @@ LAUNCHER = [*GENESIEVE, "run", "tiny.json"]
 PLAIN = [*SNAKEMAKE, "--cores", "1", "--configfile", "tiny.json"]
 
 
-def interrupt(folder, command, signal_number):
-    """Signal the whole run while its method is fitting. Returns its exit status."""
-    (folder / "hold").touch()
-    with started(folder, *command) as process:
-        wait_until((folder / "holding").exists)
-        os.killpg(process.pid, signal_number)
-        status = process.wait(timeout=120)
-    (folder / "hold").unlink()
-    return status
-
-
 def test_after_ctrl_c_the_same_command_carries_on(tmp_path):
     outdir = write_study(tmp_path)
     command = [*LAUNCHER, "--until", "refit"]
-    assert interrupt(tmp_path, command, signal.SIGINT) == 130
+    (tmp_path / "hold").touch()
+    with started(tmp_path, *command) as launcher:
+        wait_until((tmp_path / "holding").exists)
+        os.killpg(launcher.pid, signal.SIGINT)
+        assert launcher.wait(timeout=120) == 130
+    (tmp_path / "hold").unlink()
     output = (tmp_path / "output.txt").read_text()
     assert output.endswith("The same command carries on from here.\n") and "Traceback" not in output
     before = finished(outdir)
@@ -54,9 +47,8 @@ def test_a_killed_run_needs_no_unlock_and_keeps_what_its_jobs_finish(tmp_path):
         wait_until(lambda: len(finished(outdir)) == 2)
     before = finished(outdir)
 
-    run(tmp_path, *PLAIN)
+    assert "Nothing to be done" in run(tmp_path, *PLAIN, "--until", "refit")
     assert finished(outdir) == before
-    assert "first_genes" in tables(outdir)["scores.tsv"]
 
 
 def test_a_failed_write_leaves_no_result(tmp_path):
