@@ -1,4 +1,4 @@
-"""Run the benchmarks and print a Markdown table for each. `papers` takes most of the time."""
+"""Run the benchmarks and print a Markdown table for each. `papers` and `cores` take most of the time."""
 
 import argparse
 import importlib
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-NAMES = ("ljelsr", "nmf", "nrs", "reading", "scaling", "commands", "planning", "papers")
+NAMES = ("ljelsr", "nmf", "nrs", "reading", "scaling", "commands", "planning", "papers", "cores")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)}; all by default")

@@ -1,6 +1,6 @@
-"""The whole `papers` run on two cores and on one: overhead, speed-up, requests, and larger clusters.
+"""The whole `papers` run on two cores: its overhead, its jobs' requests, and an estimate for clusters.
 
-The runs stay in results/benchmark/.
+The run stays in results/benchmark/.
 """
 
 import math
@@ -37,28 +37,25 @@ def run(mirror: Path | None) -> Iterator[Row]:
         return
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
-    arguments = "run", "papers", "--mirror", mirror, "--offline", "--outdir"
-    two = command(FOLDER, *arguments, "two", "--cores", 2)
-    costs = [Cost.logged_in(log) for log in (FOLDER / "two" / "logs").rglob("*.log")]
-    overhead = two.cpu - sum(cost.work for cost in costs)
-    measured = f"{overhead:.0f} s of {two.cpu:.0f} s, in {len(costs)} jobs"
+    usage = command(FOLDER, "run", "papers", "--mirror", mirror, "--offline", "--outdir", ".", "--cores", 2)
+    measured = f"{usage.cpu / 60:.1f} core-minutes in {usage.wall / 60:.1f} min"
+    yield Row("Cores kept busy by `papers`, of two", "its wall time", measured, usage.cpu / usage.wall)
+    costs = [Cost.logged_in(log) for log in (FOLDER / "logs").rglob("*.log")]
+    overhead = usage.cpu - sum(cost.work for cost in costs)
+    measured = f"{overhead:.0f} s of {usage.cpu:.0f} s, in {len(costs)} jobs"
     yield Row(
-        "Start-up and scheduling in `papers`", "its total core time", measured, overhead / two.cpu, 0.15, True
+        "Start-up and scheduling in `papers`",
+        "its total core time",
+        measured,
+        overhead / usage.cpu,
+        0.15,
+        True,
     )
 
-    settings = read_config("papers") | {"mirror": str(mirror), "outdir": str(FOLDER / "two")}
+    settings = read_config("papers") | {"mirror": str(mirror), "outdir": str(FOLDER)}
     here = Plan(settings | {"offline": True})
     yield from request_rows(here)
     yield from estimate_rows(here, Plan(settings), overhead / len(costs))
-
-    one = command(FOLDER, *arguments, "one", "--cores", 1)
-    yield Row(
-        "`papers` on two cores",
-        "one core",
-        f"{two.wall:.0f} s against {one.wall:.0f} s",
-        one.wall / two.wall,
-        1.8,
-    )
 
 
 def requests_of(job: Evaluation) -> list[Request]:
