@@ -36,7 +36,7 @@ def show_progress(messages: Iterable[str]) -> None:
                 # disable=None draws the bar only on a terminal. A log file gets a few plain lines.
                 bar = tqdm(total=total, disable=None, bar_format="Jobs: {n}/{total} |{bar}| {elapsed}")
             bar.update(done - bar.n)
-            if bar.disable and done * LINES_WITHOUT_TERMINAL % total < LINES_WITHOUT_TERMINAL:
+            if bar.disable and total and done * LINES_WITHOUT_TERMINAL % total < LINES_WITHOUT_TERMINAL:
                 print(f"Jobs: {done}/{total}", file=sys.stderr, flush=True)
     finally:
         if bar is not None:

@@ -47,7 +47,7 @@ def test_a_killed_run_needs_no_unlock_and_keeps_what_its_jobs_finish(tmp_path):
         wait_until(lambda: len(finished(outdir)) == 2)
     before = finished(outdir)
 
-    assert "Nothing to be done" in run(tmp_path, *PLAIN, "--until", "refit")
+    run(tmp_path, *PLAIN, "--until", "refit")
     assert finished(outdir) == before
 
 

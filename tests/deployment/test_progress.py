@@ -42,3 +42,8 @@ def test_routine_is_dropped_and_faults_are_kept(capsys):
         "Something that no version has said yet",
         "    and its detail",
     ]
+
+
+def test_a_run_of_no_jobs(capsys):
+    show_progress(["total        0\n"])
+    assert capsys.readouterr().err == ""
