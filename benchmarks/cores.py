@@ -1,4 +1,4 @@
-"""`papers` on two cores against one: first its two short studies, then the whole, which takes over an hour."""
+"""`papers` on two cores against one: its two short studies, then the whole, which takes over an hour."""
 
 import math
 import tempfile

@@ -14,6 +14,7 @@ rule fit:
         **requested(batch_request),
     params:
         experiment=lambda wildcards: batched(wildcards).workload.experiment,
+        code=lambda wildcards: batched(wildcards).editable_code,
         code_dir=str(plan.code_dir),
     script:
         "../scripts/fit.py"
@@ -35,6 +36,7 @@ rule refit:
         **requested(lambda wildcards: evaluation(wildcards).refit_request),
     params:
         experiment=lambda wildcards: evaluation(wildcards).workload.experiment,
+        code=lambda wildcards: evaluation(wildcards).editable_code,
         code_dir=str(plan.code_dir),
     script:
         "../scripts/refit.py"

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from genesieve.errors import InputError
+from genesieve.fingerprint import class_hash
 
 FAILED = "FAILED: "
 FAILURES_SHOWN = 4
@@ -35,6 +36,10 @@ def job(snakemake: Any) -> Iterator[None]:
             os.dup2(log.fileno(), stream.fileno())
     print(f"started on {os.uname().nodename}", flush=True)
     try:
+        for name, planned in snakemake.params.get("code", {}).items():
+            # The new code's result must not be stored under the old code's name.
+            if class_hash(name, Path(code_dir)) != planned:
+                raise InputError(f"The code of {name} was edited during the run. Run the same command again.")
         yield
     except Exception as error:
         expected = isinstance(error, InputError)

@@ -42,6 +42,8 @@ class Evaluation:
     fits_folder: Path
     output: Path
     batch_size: int
+    editable_code: dict[str, str]
+    """The hash behind each class that could be edited during the run, for the jobs to check."""
 
     @property
     def batches(self) -> list[range]:
@@ -179,9 +181,14 @@ class Plan:
             work / "fits" / f"{prefix}-{fits_key}",
             work / "results" / f"{prefix}-{result_key}.npz",
             workload.batch_size(self.config["fits_per_job"]),
+            {name: found for name, found in code.items() if found and self._is_editable(name)},
         )
         self.batched.setdefault(f"{prefix}-{fits_key}", job)
         return self.evaluations.setdefault(f"{prefix}-{result_key}", job).output
+
+    def _is_editable(self, class_name: str) -> bool:
+        top = class_name.partition(".")[0]
+        return top == "genesieve" or any((self.code_dir / name).exists() for name in (top, f"{top}.py"))
 
     def _why_missing(self, file: Source | Path) -> str:
         """Why a file cannot be had; empty if it is on disk or a job will fetch it."""

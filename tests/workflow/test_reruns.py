@@ -100,6 +100,14 @@ def test_a_failed_job_is_named_last_and_the_others_finish(tmp_path, configure, g
     assert [path.name.partition("-")[0] for path in tmp_path.glob("results/c/work/results/*/*")] == ["GNMF"]
 
 
+def test_an_edit_during_the_run_is_not_stored_as_the_old_code(tmp_path, configure, genesieve):
+    edits_itself = "open(__file__, 'a').write('# edited') and X"
+    (tmp_path / "own.py").write_text(OWN_METHOD.format(edits_itself))
+    config = configure({"own": {"class": "own.First"}}, fits_per_job=1)
+    assert "edited during the run" in genesieve("run", config, "--cores", "1", status=1)
+    assert len(list(tmp_path.glob("results/c/work/fits/*/*/*.npz"))) == 1
+
+
 def test_bad_input_stops_before_any_fit_without_a_traceback(tmp_path, configure, genesieve):
     (tmp_path / "y.csv").write_text("sample,class\nwho,A\nwhat,B\n")
     printed = genesieve("run", configure(NMF), status=2)

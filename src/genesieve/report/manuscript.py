@@ -2,9 +2,9 @@
 
 import json
 from collections import defaultdict
-from importlib.metadata import version
 from typing import Any
 
+from genesieve import __version__
 from genesieve.evaluation.tuning import RESAMPLES
 from genesieve.report.cells import counted, listed, preprocessing_text, value_text
 from genesieve.report.model import Cell, Table
@@ -27,7 +27,7 @@ def methods_paragraph(study: Study, overall: Overall | None, analyses: set[str])
     grouped = [name for name in datasets if study.designs[name].groups.max() + 1 < len(study.designs[name].y)]
     sentences = [
         f"We evaluated {listed(methods)} for {spec.task} on {listed(described)}, "
-        f"using genesieve {version('genesieve')} with seed {spec.seed}.",
+        f"using genesieve {__version__} with seed {spec.seed}.",
         f"All methods shared one stratified {spec.folds}-fold split of each dataset"
         + (
             f", which kept each group of related samples in one fold in {listed(grouped)}."

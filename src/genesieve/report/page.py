@@ -12,9 +12,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from ruamel.yaml import YAML
 
+from genesieve import __version__
 from genesieve.files import WORKFLOW
 
-SOFTWARE = ("genesieve", "numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib", "snakemake")
+SOFTWARE = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib", "snakemake")
 BIBTEX_ENTRY = re.compile(r"^@\w+\{([^,]+),.*?^\}", re.MULTILINE | re.DOTALL)
 
 
@@ -34,7 +35,8 @@ def render_page(sections: Sequence[str], settings: dict[str, Any]) -> str:
         settings=settings,
         studies=studies,
         config=_yaml(settings),
-        versions={"Python": platform.python_version()} | {name: version(name) for name in SOFTWARE},
+        versions={"genesieve": __version__, "Python": platform.python_version()}
+        | {name: version(name) for name in SOFTWARE},
         checksums={name: checksum for study in studies for name, checksum in study["checksums"].items()},
         bibtex="\n\n".join(entry[0] for entry in BIBTEX_ENTRY.finditer(references) if entry[1] in cited),
     )
