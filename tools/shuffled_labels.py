@@ -41,9 +41,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=200)
     seeds = range(parser.parse_args().seeds)
-    print(
-        "| Task | Method | `held_out` (± standard error) | Interval covers 1/3 | `in_sample` |\n|---|---|---|---|---|"
-    )
+    print("| Task | Method | `held_out` (± standard error) | Interval covers 1/3 | `in_sample` |")
+    print("|---|---|---|---|---|")
     for task, methods in METHODS.items():
         for method in methods:
             scores = shuffled_scores(recipes.all_aml(), catalogue_experiment(task, method), seeds)

@@ -59,9 +59,8 @@ def write_comparison(files: dict[str, str], task: str | None, methods: list[str]
     _save(
         path, "# Edit this, then run it again with `genesieve run` and this file's path.\n" + text.getvalue()
     )
-    print(
-        f"{describe(dataset)}\n\nUsing the suggested preprocessing. To change anything, edit {path} and run it.\n"
-    )
+    print(describe(dataset))
+    print(f"\nUsing the suggested preprocessing. To change anything, edit {path} and run it.\n")
     return path
 
 

@@ -11,8 +11,8 @@ from genesieve.preflight import preflight
 
 
 def plan_of(methods="{kmeans: {}}", top="", study="", datasets="[all_aml]"):
-    text = f"{top}\nstudies:\n  s:\n    task: clustering\n    datasets: {datasets}\n    methods: {methods}\n    {study}"
-    return Plan(parse_yaml(text, "config.yaml"))
+    entry = "\n    ".join(["s:", "task: clustering", f"datasets: {datasets}", f"methods: {methods}", study])
+    return Plan(parse_yaml(f"{top}\nstudies:\n  {entry}", "config.yaml"))
 
 
 def experiment_of(methods):
@@ -90,7 +90,8 @@ def test_a_grid_replaces_the_catalogues_and_a_parameter_takes_its_axis():
 def test_snakemakes_reading_of_yaml_is_undone(tmp_path):
     path = tmp_path / "mine.yaml"
     path.write_text(
-        "seed: 1\nstudies:\n  no: {task: clustering, datasets: all_aml, methods: {GNMF: {grid: {alpha: [1e-5]}}}}"
+        "seed: 1\nstudies:\n"
+        "  no: {task: clustering, datasets: all_aml, methods: {GNMF: {grid: {alpha: [1e-5]}}}}"
     )
     plan = Plan(from_snakemake(yaml.safe_load(path.read_text()) | {"offline": "false", "seed": 7}, [path]))
     assert plan.studies["no"].study.experiments["all_aml", "GNMF"].grid == {"alpha": [1e-5]}
@@ -122,5 +123,5 @@ def test_the_first_paper_has_its_full_grids():
 
 
 def test_planning_loads_no_numpy():
-    code = "import sys; from genesieve.handlers import plan_or_exit; plan_or_exit({}, []); sys.exit('numpy' in sys.modules)"
+    code = "import sys, genesieve.handlers as h; h.plan_or_exit({}, []); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

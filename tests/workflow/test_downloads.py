@@ -1,4 +1,4 @@
-"""The papers' TCGA sets from download to tables, on synthetic files of the same format served from loopback."""
+"""The papers' TCGA sets from download to tables, on synthetic files served from loopback."""
 
 import hashlib
 import shutil
