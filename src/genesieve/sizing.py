@@ -39,11 +39,6 @@ def reading_request(dataset: DatasetSpec) -> Request:
     return Request(10 * matrix_megabytes(dataset), matrix_megabytes(dataset) / 5)
 
 
-def tables_request(datasets: list[DatasetSpec]) -> Request:
-    sizes = [matrix_megabytes(dataset) for dataset in datasets]
-    return Request(500 + sum(sizes) + 4 * max(sizes, default=0), 20 + 5 * len(sizes))
-
-
 @dataclass(frozen=True)
 class Workload:
     """One method's work on one dataset."""
