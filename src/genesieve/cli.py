@@ -7,6 +7,7 @@ from typing import Any
 
 from genesieve import __version__
 from genesieve.errors import InputError
+from genesieve.wording import counted
 
 CONFIG_HELP = "a config file, or example (the default), papers or leaderboard"
 OTHER_OPTIONS = "Other options go to Snakemake, such as --cores 4, --dry-run or --profile slurm."
@@ -104,7 +105,9 @@ def _fetch(options: argparse.Namespace, _: list[str]) -> int:
     from genesieve.launch import fetch
 
     failures = fetch(_config(options.config, options))
-    print(f"{len(failures)} files could not be had." if failures else "Every source file is on disk.")
+    print(
+        f"{counted(len(failures), 'file')} could not be had." if failures else "Every source file is on disk."
+    )
     return 1 if failures else 0
 
 

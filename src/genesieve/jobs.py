@@ -12,6 +12,7 @@ from typing import Any
 
 from genesieve.errors import InputError
 from genesieve.fingerprint import class_hash
+from genesieve.wording import counted
 
 FAILED = "FAILED: "
 FAILURES_SHOWN = 4
@@ -70,7 +71,7 @@ def failure_summary(logs: Path, since: float) -> str:
                     "The job was stopped, or ran out of memory, time or disk space.", []
                 ).append(log)
     lines = [
-        f"Failed ({len(found)} job{'s' * (len(found) > 1)}): {cause}\n  Log: {found[0].resolve()}"
+        f"Failed ({counted(len(found), 'job')}): {cause}\n  Log: {found[0].resolve()}"
         for cause, found in list(causes.items())[:FAILURES_SHOWN]
     ]
     if len(causes) > FAILURES_SHOWN:

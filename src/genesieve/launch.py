@@ -20,6 +20,7 @@ from genesieve.locking import lock_folder
 from genesieve.plan import Plan
 from genesieve.progress import show_progress
 from genesieve.summary import accuracy_tables
+from genesieve.wording import counted
 
 # With one of these, Snakemake describes the workflow and runs no job.
 LOOK_ONLY = re.compile(
@@ -40,7 +41,7 @@ def fetch(config: dict[str, Any]) -> dict[str, str]:
         return {}
     from genesieve.data.download import fetch_all
 
-    print(f"Downloading {len(plan.downloads)} files to {plan.cache}", file=sys.stderr)
+    print(f"Downloading {counted(len(plan.downloads), 'file')} to {plan.cache}", file=sys.stderr)
     failures = fetch_all(plan.downloads.values(), plan.cache, plan.mirror)
     for reason in failures.values():
         print(reason, file=sys.stderr)

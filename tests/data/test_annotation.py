@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from genesieve.data import recipes
-from genesieve.data.annotation import ANNOTATION, current_symbol, full_name, gene_symbols, resolve
+from genesieve.data.annotation import ANNOTATION, current_symbol, full_name, resolve
 from genesieve.data.dataset import Dataset
+from genesieve.data.probe_maps import gene_symbols
 from genesieve.errors import InputError
 
 SYMBOLS = ["TP53", "ERBB2", "PKM"]

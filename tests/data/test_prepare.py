@@ -20,7 +20,7 @@ def test_join_lines_up_genes_and_names_the_source():
         "y:t": {"a": 11, "c": 31},
     }
     assert joined.classes == ["x", "y", "y"]
-    assert "x: left out 1 genes" in joined.notes[0]
+    assert "x: left out 1 gene that" in joined.notes[0]
     with pytest.raises(InputError, match="no gene id in common"):
         join({"x": first, "y": Dataset(np.ones((1, 1)), ["u"], ["z"])})
 

@@ -10,7 +10,7 @@ from genesieve.config.loading import bundled
 from genesieve.report.cells import value_text
 from genesieve.report.model import Table
 from genesieve.report.style import line_of
-from genesieve.report.text import latex_text, markdown_text
+from genesieve.report.text import latex_text, markdown_text, spreadsheet_text
 from genesieve.report.writers import free_stem, markdown_table
 from genesieve.specs import MethodSpec
 
@@ -62,3 +62,9 @@ def test_every_catalogue_method_has_a_look_of_its_own():
     looks = [line_of(study, name) for name in methods]
     assert all(look["marker"] for look in looks)
     assert all(one != other for one, other in combinations(looks, 2))
+
+
+def test_only_formulas_get_an_apostrophe():
+    harmless, formulas = ["-1", "+1", "-", "CD4+"], ["=1+1", "-1+1", "+A1", "@x"]
+    assert list(map(spreadsheet_text, harmless)) == harmless
+    assert list(map(spreadsheet_text, formulas)) == [f"'{text}" for text in formulas]

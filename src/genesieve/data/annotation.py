@@ -4,9 +4,7 @@ import gzip
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path
 
-from genesieve.data.dataset import Dataset
 from genesieve.files import PACKAGE
 
 ANNOTATION = PACKAGE / "data" / "annotation_data"
@@ -46,21 +44,6 @@ def current_symbol(name: str) -> str:
             return symbol
     # A gene with no name yet goes by LOC and its Entrez id.
     return shipped_table("entrez").get(name[3:], "") if name.startswith("LOC") else ""
-
-
-def gene_symbols(dataset: Dataset, probe_map: Path | None = None) -> list[str]:
-    """Each gene's current symbol, or "" where it is unknown."""
-    return resolve(gene_names(dataset, probe_map))
-
-
-def gene_names(dataset: Dataset, probe_map: Path | None = None) -> list[str]:
-    """What each gene goes by, in any species: its name in the probe map, else its own id."""
-    ids = dataset.probes or dataset.genes
-    if probe_map is None:
-        return ids
-    from genesieve.data.probe_maps import names_from_map
-
-    return names_from_map(ids if any(ids) else dataset.genes, probe_map)
 
 
 def resolve(ids: Sequence[str]) -> list[str]:

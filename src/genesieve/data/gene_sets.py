@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from genesieve.data.annotation import ANNOTATION, gene_names, resolve, shipped_table
+from genesieve.data.annotation import ANNOTATION, resolve, shipped_table
 from genesieve.data.dataset import Dataset
+from genesieve.data.probe_maps import gene_names
 from genesieve.data.readers.text import read_text
 from genesieve.errors import InputError
 

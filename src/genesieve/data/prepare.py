@@ -14,6 +14,7 @@ from genesieve.data.dataset import Dataset
 from genesieve.data.read import read_dataset
 from genesieve.errors import InputError, unknown
 from genesieve.specs import Recipe
+from genesieve.wording import counted
 
 
 def prepare(recipe: Recipe, files: Sequence[str | Path], parts: Sequence[str | os.PathLike[str]]) -> Dataset:
@@ -47,7 +48,7 @@ def join(parts: dict[str, Dataset]) -> Dataset:
         blocks.append(part.take_genes([column_of[gene] for gene in genes]))
         notes += [f"{name}: {note}" for note in part.notes]
         if dropped := len(part.genes) - len(genes):
-            notes.append(f"{name}: left out {dropped:,} genes that another part lacks.")
+            notes.append(f"{name}: left out {counted(dropped, 'gene')} that another part lacks.")
 
     samples = [sample for part in blocks for sample in part.samples]
     classes = [name for name, part in parts.items() for _ in part.samples]

@@ -1,6 +1,6 @@
 """Preprocessing steps, learnt from training samples and then applied to any samples."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -8,8 +8,8 @@ from scipy import sparse
 
 from genesieve.data.dataset import Matrix, dense
 from genesieve.errors import InputError, unknown
+from genesieve.specs import Step
 
-Step: TypeAlias = str | Mapping[str, float]
 Transform: TypeAlias = Callable[[Matrix], Matrix]
 """May overwrite its argument."""
 

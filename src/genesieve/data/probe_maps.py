@@ -1,9 +1,10 @@
-"""Tables that name the gene behind each probe."""
+"""The names of a dataset's genes, through a table of the gene behind each probe where there is one."""
 
 import re
 from pathlib import Path
 
 from genesieve.data.annotation import from_code, resolve, shipped_table
+from genesieve.data.dataset import Dataset
 from genesieve.data.id_tables import gene_column, read_columns
 from genesieve.errors import InputError
 
@@ -11,7 +12,20 @@ BETWEEN_GENES = re.compile(r"\s*(?:///|[;,])\s*")
 NO_GENE = {"", "-", "---", "NA", "N/A", "#N/A", "null"}
 
 
-def names_from_map(probes: list[str], path: Path) -> list[str]:
+def gene_symbols(dataset: Dataset, probe_map: Path | None = None) -> list[str]:
+    """Each gene's current symbol, or "" where it is unknown."""
+    return resolve(gene_names(dataset, probe_map))
+
+
+def gene_names(dataset: Dataset, probe_map: Path | None = None) -> list[str]:
+    """What each gene goes by, in any species: its name in the probe map, else its own id."""
+    ids = dataset.probes or dataset.genes
+    if probe_map is None:
+        return ids
+    return _names_from_map(ids if any(ids) else dataset.genes, probe_map)
+
+
+def _names_from_map(probes: list[str], path: Path) -> list[str]:
     """Each probe's gene as the map names it, else as its accession does, else ""."""
     listed = _listed_genes(probes, path)
     names = list({name for genes in listed.values() for name in genes})

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.readers.cells import counted, left_out
+from genesieve.data.readers.cells import left_out
 from genesieve.data.readers.gct import GCT_START, read_cls, read_gct
 from genesieve.data.readers.genes import tidy_genes
 from genesieve.data.readers.geo import GEO_START, read_characteristics, read_series_matrix
@@ -20,6 +20,7 @@ from genesieve.data.readers.names import SUMMARY
 from genesieve.data.readers.table import text_rows
 from genesieve.data.readers.text import signature
 from genesieve.errors import InputError, unknown
+from genesieve.wording import counted
 
 HDF5 = b"\x89HDF"
 

@@ -1,10 +1,11 @@
 """A study's outcome in plain words, for the top of the page."""
 
 from genesieve.evaluation.statistics import LEVEL
-from genesieve.report.cells import counted, dataset_title, listed, p_text, score_cell
+from genesieve.report.cells import dataset_title, listed, p_text, score_cell
 from genesieve.report.model import Cell, Claim, Table
 from genesieve.report.standings import Overall, Standing
 from genesieve.report.study import Study
+from genesieve.wording import counted
 
 PROTOCOL_WORDS = {"in_sample": "in sample", "held_out": "held out", "": "not about accuracy"}
 

@@ -46,10 +46,6 @@ def listed(names: Iterable[str], most: int | None = None) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def value_text(value: object) -> str:
     """A parameter's value, as short as it can be written: 0.05, 100, 1e-3, 1e5."""
     if not isinstance(value, float):

@@ -6,11 +6,12 @@ from typing import Any
 
 from genesieve import __version__
 from genesieve.evaluation.tuning import RESAMPLES
-from genesieve.report.cells import counted, listed, preprocessing_text, value_text
+from genesieve.report.cells import listed, preprocessing_text, value_text
 from genesieve.report.model import Cell, Table
 from genesieve.report.standings import Overall
 from genesieve.report.study import Study
 from genesieve.specs import Experiment
+from genesieve.wording import counted
 
 
 def methods_paragraph(study: Study, overall: Overall | None, analyses: set[str]) -> str:

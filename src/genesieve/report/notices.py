@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from genesieve.evaluation.result import Result
-from genesieve.report.cells import counted, listed, value_text
+from genesieve.report.cells import listed, value_text
 from genesieve.report.model import Cell, Table
 from genesieve.report.study import Study
+from genesieve.wording import counted
 
 
 def notices_table(study: Study, dataset: str) -> Table:

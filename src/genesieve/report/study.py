@@ -4,6 +4,7 @@ import csv
 from functools import cache
 
 from genesieve.data.dataset import Dataset
+from genesieve.data.probe_maps import gene_symbols
 from genesieve.evaluation.folds import Design
 from genesieve.evaluation.result import Result, Score
 from genesieve.files import WORKFLOW
@@ -58,8 +59,6 @@ class Study:
 
     def symbols(self, dataset: str) -> list[str]:
         """Each gene's symbol, or "" where it is unknown."""
-        from genesieve.data.annotation import gene_symbols
-
         if dataset not in self._symbols:
             probe_map = self.spec.datasets[dataset].probe_map
             self._symbols[dataset] = gene_symbols(

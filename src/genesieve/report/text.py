@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# A lone sign and a signed number, such as the classes -1 and +1, are no formulas.
+FORMULA = re.compile(r"(?![-+][0-9.]+\Z)[-+=@\t\r].", re.DOTALL)
 # An underscore inside a word, and a sign with a space after it, mean nothing in Markdown.
 MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])")
 HTML_SIGNS = re.compile(r"[<&](?! )")
@@ -34,7 +35,7 @@ ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030b\u030c\u0327", "`'
 
 def spreadsheet_text(text: str) -> str:
     """Text for a TSV cell. A leading apostrophe stops a spreadsheet from running it as a formula."""
-    return "'" + text if text.startswith(FORMULA_STARTS) and len(text) > 1 else text
+    return "'" + text if FORMULA.match(text) else text
 
 
 def markdown_text(text: str) -> str:

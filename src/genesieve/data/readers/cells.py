@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from genesieve.wording import counted
+
 NO_LABEL = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?"})
 NO_VALUE = NO_LABEL | {
     "none",
@@ -39,10 +41,6 @@ def is_number(cell: str) -> bool:
 
 def is_text(cell: str) -> bool:
     return not is_number(cell) and cell.casefold() not in NO_VALUE
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:

@@ -4,13 +4,14 @@ import re
 from pathlib import Path
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.readers.cells import counted, listed
+from genesieve.data.readers.cells import listed
 from genesieve.data.readers.grid import Grid, filled_width
 from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.layout import find_layout
 from genesieve.data.readers.limits import check_size
 from genesieve.data.readers.matrix import Hints, read_matrix
 from genesieve.errors import InputError
+from genesieve.wording import counted
 
 GCT_START = r"\s*#1[.,\t][23]\s*$"
 CLS_START = re.compile(r"(\d+) (\d+) 1")

@@ -7,10 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.readers.cells import NO_LABEL, counted, is_number, left_out, listed
+from genesieve.data.readers.cells import NO_LABEL, is_number, left_out, listed
 from genesieve.data.readers.ids import loose, loose_set, match_ids, original, refuse_repeats
 from genesieve.data.readers.names import LABEL, SAMPLE_ID, plain
 from genesieve.errors import InputError, unknown
+from genesieve.wording import counted
 
 USUAL_FOLDS = 5
 

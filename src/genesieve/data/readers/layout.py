@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field, replace
 from statistics import median_high
 
-from genesieve.data.readers.cells import clean, counted, is_number, is_text
+from genesieve.data.readers.cells import clean, is_number, is_text
 from genesieve.data.readers.grid import Grid, filled_width
 from genesieve.data.readers.limits import check_size
 from genesieve.data.readers.names import names_ids
 from genesieve.errors import InputError
+from genesieve.wording import counted
 
 MOST_TITLE_LINES = 2000
 

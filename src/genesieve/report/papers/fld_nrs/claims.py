@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from genesieve.report.biology import Unavailable
-from genesieve.report.cells import counted
 from genesieve.report.model import Claim
 from genesieve.report.papers.fld_nrs.classifiers import ROWS, classifier_name, right
 from genesieve.report.papers.reproduction import Reproduction
@@ -16,6 +15,7 @@ from genesieve.report.papers.verdicts import (
     noise_text,
     paired_test,
 )
+from genesieve.wording import counted
 
 MOST_GENES = 6
 SLOWER = ("Lasso", "NRS", "RF", "SNRRF")
