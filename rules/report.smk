@@ -10,8 +10,9 @@ for name, study in plan.studies.items():
             annotation=ancient(list(map(str, study.annotation.values()))),
         output:
             [plan.outdir / name / file for file in study_files(study.study)],
-            directory(plan.outdir / name / "tables"),
-            directory(plan.outdir / name / "figures"),
+            # Not the two folders themselves, which Snakemake would delete with any file of the user's.
+            plan.outdir / name / "tables" / "tables.xlsx",
+            touch(plan.outdir / name / "figures" / ".complete"),
             section=plan.section(name),
         log:
             LOGS / "tables" / f"{name}.log",

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from genesieve.files import remove_siblings
+from genesieve.files import atomic, remove_siblings, replacing
 from genesieve.jobs import job
 from genesieve.report.build import build_study
 
@@ -14,4 +14,5 @@ with job(snakemake):
         results=dict(zip(study.results, map(Path, snakemake.input.results), strict=True)),
     )
     remove_siblings(snakemake.output.section)
-    build_study(study, Path(snakemake.output[0]).parent, Path(snakemake.output.section))
+    with atomic(snakemake.output.section) as section, replacing(Path(snakemake.output[0]).parent) as folder:
+        build_study(study, folder, section)

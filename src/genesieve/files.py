@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,28 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(folder: Path) -> Iterator[Path]:
+    """Yield a scratch folder whose files then replace those put into `folder` this way before.
+
+    Any other file there, such as a figure that the user edited and saved under a new name, stays.
+    """
+    scratch, record = folder / ".building", folder / ".generated"
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir(parents=True)
+    try:
+        yield scratch
+        names = sorted(str(path.relative_to(scratch)) for path in scratch.rglob("*") if path.is_file())
+        for name in record.read_text("utf-8").splitlines() if record.exists() else []:
+            (folder / name).unlink(missing_ok=True)
+        write_text(record, "\n".join(names))
+        for name in names:
+            (folder / name).parent.mkdir(exist_ok=True)
+            (scratch / name).replace(folder / name)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

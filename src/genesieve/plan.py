@@ -4,6 +4,7 @@ Every intermediate file is named by a hash of all that decides its content. So a
 never found, and studies that ask for the same fit share it.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cache
@@ -115,7 +116,11 @@ class Plan:
     @property
     def settings(self) -> dict[str, Any]:
         """The part of the config that decides the results, for the report's provenance."""
-        return {key: self.config[key] for key in ("name", "seed", "datasets", "studies")}
+        datasets = {
+            name: {key: _public(value) if isinstance(value, str) else value for key, value in entry.items()}
+            for name, entry in self.config["datasets"].items()
+        }
+        return {key: self.config[key] for key in ("name", "seed", "studies")} | {"datasets": datasets}
 
     def _plan_study(self, study: StudySpec) -> StudyInputs:
         datasets, not_run, needed = {}, {}, list[Source | Path]()
@@ -212,7 +217,7 @@ class Plan:
             return file.sha256 or f"git blob {file.git_blob}"
         # An unpinned file is known by its content. Until a job has fetched it, only its URL is known.
         found = self._locate(file) if self.config["offline"] else None
-        return self._file_hash(found) if found else f"unpinned, from {file.url}"
+        return self._file_hash(found) if found else f"unpinned, from {_public(file.url)}"
 
     def _label(self, file: Source | Path) -> str:
         base_dir = self.config["base_dir"]
@@ -221,6 +226,11 @@ class Plan:
             if isinstance(file, Path) and file.is_relative_to(base_dir)
             else file.name
         )
+
+
+def _public(text: str) -> str:
+    """A URL without its password or query, which may hold a token. Reports get passed around."""
+    return re.sub(r"^(https?://)(?:[^/]*@)?([^?]*).*", r"\1\2", text)
 
 
 def _class_names(value: Any) -> Iterator[str]:

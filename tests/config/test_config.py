@@ -105,8 +105,9 @@ def test_the_example_is_loaded_only_without_studies():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_config_as_windows_saves_it(encoding, tmp_path):
-    (tmp_path / "c.yaml").write_bytes("name: Müller\r\nstudies: {}\r\n".encode(encoding))
-    assert read_config(tmp_path / "c.yaml")["name"] == "Müller"
+    (tmp_path / "c.yaml").write_bytes("name:\xa0Müller\r\nstudies:\r\n\xa0\xa0s: {}\r\n".encode(encoding))
+    config = read_config(tmp_path / "c.yaml")
+    assert (config["name"], config["studies"]) == ("Müller", {"s": {}})
 
 
 @pytest.mark.parametrize("name", BUNDLED)

@@ -132,3 +132,10 @@ def test_a_missing_or_damaged_source_is_not_run_only_offline(config, tmp_path):
     reason = Plan(config | {"offline": True}).studies["s"].not_run["colon"]
     assert "Colon.rda fails its checksum" in reason
     assert "colon.csv is not on disk" in reason
+
+
+def test_a_urls_secrets_stay_out_of_the_report(config):
+    config["datasets"]["mine"]["expression"] = "https://me:secret@example.org/x.csv?token=secret"
+    plan = Plan(config)
+    assert plan.settings["datasets"]["mine"]["expression"] == "https://example.org/x.csv"
+    assert "secret" not in str(plan.studies["s"].checksums)

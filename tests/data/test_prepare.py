@@ -37,3 +37,11 @@ def test_classes_are_kept_and_subsampled_in_proportion():
     dataset = prepare(Recipe("x", "all_aml", keep_classes=("aml", "ALL-B"), subsample=16), [], [])
     assert Counter(dataset.classes) == {"ALL-B": 10, "AML": 6}
     assert dataset.expression.equals(recipes.all_aml().expression.loc[dataset.samples])
+
+
+def test_column_numbers_of_different_platforms_are_not_joined():
+    parts = {
+        name: Dataset(np.ones((1, 2)), [name], ["1", "2"], probes=[f"{name}1", f"{name}2"]) for name in "xy"
+    }
+    with pytest.raises(InputError, match="same ids for different genes"):
+        join(parts)

@@ -56,10 +56,14 @@ def test_only_what_changed_is_computed(tmp_path, configure, genesieve):
 
     (tmp_path / "own.py").write_text(OWN_METHOD.format("X[:, :1] * 0"))
     os.utime(tmp_path / "own.py", (0, 0))
+    assert (out / "s/figures/convergence.png").exists()
+    (out / "s/figures/edited.pdf").write_text("the user's own")
     genesieve("run", configure(own))
     (new,) = computed(out).items() - first.items()
     assert new[0].name.startswith("own-")
     assert methods_in(out) == {"own"}
+    assert not (out / "s/figures/convergence.png").exists()
+    assert (out / "s/figures/edited.pdf").exists()
     assert "GNMF" not in (out / "report.html").read_text()
 
     # Back to the first config: its results are older than the tables, and must still replace them.

@@ -1,5 +1,6 @@
 """Reading config files."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,8 @@ from genesieve.errors import InputError, unknown
 from genesieve.files import WORKFLOW
 
 BUNDLED = {"example": "config.yaml", "papers": "papers.yaml", "leaderboard": "leaderboard.yaml"}
+# Text copied from a web page has no-break spaces, which YAML would take for part of a name.
+PASTED_SPACES = re.compile(r"(?:^|[-:,])[ \xa0]+", re.MULTILINE)
 
 
 def parse_yaml(text: str, place: object) -> dict[str, Any]:
@@ -46,7 +49,8 @@ def read_config(name: str | Path) -> dict[str, Any]:
         if path.suffix:
             raise InputError(f"{path}: no such config file.")
         raise unknown("config", name, BUNDLED)
-    return {"name": path.stem, "code_dir": str(path.resolve().parent), **parse_yaml(read_text(path), path)}
+    text = PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), read_text(path))
+    return {"name": path.stem, "code_dir": str(path.resolve().parent), **parse_yaml(text, path)}
 
 
 def from_snakemake(config: Mapping[str, Any], files: Iterable[str | Path]) -> dict[str, Any]:

@@ -50,6 +50,13 @@ def join(parts: dict[str, Dataset]) -> Dataset:
         if dropped := len(part.genes) - len(genes):
             notes.append(f"{name}: left out {counted(dropped, 'gene')} that another part lacks.")
 
+    named = [np.array(block.probes) for block in blocks if block.probes]
+    if any(np.mean(probes != named[0]) > 0.5 for probes in named[1:]):
+        raise InputError(
+            f"{' and '.join(parts)} use the same ids for different genes, as column numbers do. "
+            "Join datasets whose ids are symbols, or are from one platform."
+        )
+
     samples = [sample for part in blocks for sample in part.samples]
     classes = [name for name, part in parts.items() for _ in part.samples]
     if repeated := len(samples) - len(set(samples)):
