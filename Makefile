@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN = $(BIN)/genesieve run $(if $(MIRROR),--mirror "$(MIRROR)") $(if $(OFFLINE),--offline)
 
-.PHONY: example papers leaderboard test test-browser test-install test-slurm lint benchmark
+.PHONY: example papers leaderboard reference test test-browser test-install test-slurm lint benchmark
 
 example: .venv/.has-run
 	@$(BIN)/genesieve run example
 
 papers leaderboard: .venv/.has-run
 	@$(RUN) $@
+
+reference: papers leaderboard
+	$(BIN)/python -m tools.keep_reference results/papers results/leaderboard
 
 test: .venv/.has-test
 	$(BIN)/pytest -n auto

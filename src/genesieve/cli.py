@@ -105,9 +105,7 @@ def _fetch(options: argparse.Namespace, _: list[str]) -> int:
     from genesieve.launch import fetch
 
     failures = fetch(_config(options.config, options))
-    print(
-        f"{counted(len(failures), 'file')} could not be had." if failures else "Every source file is on disk."
-    )
+    print(f"{counted(len(failures), 'file')} could not be had." if failures else "Every file is on disk.")
     return 1 if failures else 0
 
 
