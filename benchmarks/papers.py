@@ -101,7 +101,11 @@ def estimate_rows(here: Plan, full: Plan, start_up: float) -> Iterator[Row]:
                 [start_up + r.seconds * measured[method] / modelled[method] for r in requests_of(job)]
             )
     total = sum(map(sum, chains))
-    longest = max(max(chain[:-1], default=0) + chain[-1] for chain in chains)
+    # As if a refit's threads were all kept busy.
+    threads = [job.refit_request.threads for job in full.evaluations.values()]
+    longest = max(
+        max(chain[:-1], default=0) + chain[-1] / n for chain, n in zip(chains, threads, strict=True)
+    )
     logs = here.outdir / "logs"
     tail = sum(
         max(Cost.logged_in(log).work for log in logs.glob(p)) for p in ("prepare/*", "tables/*", "report.log")

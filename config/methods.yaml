@@ -43,7 +43,7 @@ kmeans:
   class: sklearn.preprocessing.FunctionTransformer
   description: k-means on all genes
   task: clustering
-  cost: &plain {linear: 20, quadratic: 0.05, copies: 4}
+  cost: {linear: 20, quadratic: 0.05, per_run: 250, copies: 4}
   cite: [pedregosa2011]
 
 PCA:
@@ -51,7 +51,7 @@ PCA:
   description: Principal component analysis
   task: clustering
   params: {n_components: n_classes, svd_solver: arpack}
-  cost: *plain
+  cost: {linear: 20, quadratic: 0.05, copies: 4}
   cite: [pedregosa2011]
 NMF:
   class: genesieve.methods.nmf.NMF

@@ -135,4 +135,5 @@ $defs:
         properties:
           linear: {type: number, minimum: 0}
           quadratic: {type: number, minimum: 0}
+          per_run: {type: number, minimum: 0}
           copies: {type: number, minimum: 0}

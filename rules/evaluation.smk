@@ -31,7 +31,7 @@ rule refit:
         f"{LOGS}/refit/{{name}}.log",
     conda:
         "../envs/genesieve.yaml"
-    threads: 1
+    threads: lambda wildcards: evaluation(wildcards).refit_request.threads
     resources:
         **requested(lambda wildcards: evaluation(wildcards).refit_request),
     params:

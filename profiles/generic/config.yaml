@@ -29,7 +29,8 @@ __variables__:
       cancel: bkill
     sge:
       known_by: qconf
-      # No slots are asked for: every job has one thread, and parallel environments differ by site.
+      # No slots are asked for, since parallel environments differ by site.
+      threads: 1
       submit: >-
         qsub -terse -V -cwd -S /bin/sh -N {rule} -j y -o .snakemake/cluster/
         -l mem_free={resources.mem_mb}M,h_rt=$(({resources.runtime} * 60))
@@ -58,6 +59,7 @@ cluster-generic-status-cmd: >-
   then echo running; elif [ -e ".snakemake/cluster/$1.failed" ];
   then echo failed; else echo success; fi ); status'
 cluster-generic-cancel-cmd: ?scheduler["cancel"]
+max-threads: ?scheduler.get("threads", 8)
 max-status-checks-per-second: 5
 
 # As in profiles/slurm.

@@ -1,5 +1,6 @@
 """What every job does around its work, and how its failure reaches the user."""
 
+import gc
 import os
 import resource
 import sys
@@ -52,6 +53,8 @@ def job(snakemake: Any) -> Iterator[None]:
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         1e6 if sys.platform == "darwin" else 1e3
     )
+    # Collecting the libraries' objects at exit would add a third to a short job.
+    gc.freeze()
     work = time.process_time() - start_up
     print(f"done: start-up {start_up:.2f} s, work {work:.2f} s, peak {megabytes:.0f} MB")
 

@@ -1,7 +1,8 @@
 """Batch sizes and cluster requests, from a dataset's shape and a method's `cost` in the catalogue.
 
 `linear` is nanoseconds per value of the matrix, `quadratic` the same times the matrix's shorter
-side, and `copies` the matrices' worth of memory that a fit holds.
+side, `per_run` nanoseconds per pair of samples in each in-sample run, and `copies` the matrices'
+worth of memory that a fit holds.
 """
 
 import math
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 
 from genesieve.specs import RESTARTS_IN_FOLDS, RUNS, DatasetSpec, Experiment, MethodSpec
 
-UNKNOWN_COST = {"linear": 500.0, "quadratic": 0.0, "copies": 6.0}
+UNKNOWN_COST = {"linear": 500.0, "quadratic": 0.0, "per_run": 10.0, "copies": 6.0}
 # Long enough that a job's start-up is a few percent, short enough to spread over a cluster.
 JOB_SECONDS = 45
 SCORING_SECONDS = 0.005
@@ -17,12 +18,18 @@ INTERPRETER_MB = 500
 # Cluster nodes may be several times slower than the machine that the costs were measured on.
 RUNTIME_MARGIN = 8
 MIN_MINUTES = 10
+MOST_THREADS = 8
 
 
 @dataclass(frozen=True)
 class Request:
     megabytes: float
     seconds: float
+
+    @property
+    def threads(self) -> int:
+        """A refit cannot be cut into batches, so a long one is spread over threads."""
+        return max(1, min(int(self.seconds / JOB_SECONDS), MOST_THREADS))
 
     def mem_mb(self, attempt: int) -> int:
         return 100 * math.ceil((INTERPRETER_MB + self.megabytes) / 100) * 2 ** (attempt - 1)
@@ -62,7 +69,8 @@ class Workload:
         seconds = n_fits * self._fit_seconds(RESTARTS_IN_FOLDS)
         stacked = min(n_fits, self.experiment.n_points) * RESTARTS_IN_FOLDS
         if refit:
-            seconds += self._fit_seconds(self.experiment.runs) + self.experiment.runs * samples**2 * 1e-7
+            seconds += self._fit_seconds(self.experiment.runs)
+            seconds += self.experiment.runs * samples**2 * self._cost("per_run") / 1e9
             stacked = max(stacked, self.experiment.runs)
         values = self._cost("copies") * samples * genes + 6 * min(samples, genes) ** 2
         if self._restarts:

@@ -122,6 +122,12 @@ def test_requests_grow_with_the_data_and_on_retry():
     assert int(large.runtime(1).removesuffix("m")) < int(large.runtime(2).removesuffix("m"))
 
 
+def test_only_a_long_refit_gets_threads():
+    study = {"task": "clustering", "datasets": ["all_aml", "pbmc"], "methods": {"kmeans": {}}}
+    short, long = (job.refit_request for job in Plan({"studies": {"s": study}}).evaluations.values())
+    assert short.threads == 1 < long.threads
+
+
 def test_a_missing_or_damaged_source_is_not_run_only_offline(config, tmp_path):
     config = {
         "mirror": ".",
