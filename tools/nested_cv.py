@@ -35,12 +35,14 @@ def nested_accuracy(dataset: Dataset, experiment: Experiment) -> float:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    folder = options.folder
     colon = recipes.colon(folder / "Colon.rda", folder / "colon.csv")
     print("| Task | Method | `held_out` | Nested | Each within the other's interval |\n|---|---|---|---|---|")
     for task, methods in METHODS.items():
         for method in methods:
-            experiment = replace(catalogue_experiment(task, method), steps=("log2",))
+            experiment = replace(catalogue_experiment(task, method), steps=("log2",), seed=options.seed)
             ours, nested = (
                 evaluate(colon, experiment).scores["held_out"]["accuracy"],
                 nested_accuracy(colon, experiment),

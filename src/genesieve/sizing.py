@@ -28,7 +28,7 @@ class Request:
 
     @property
     def threads(self) -> int:
-        """A refit cannot be cut into batches, so a long one is spread over threads."""
+        """For a refit, which cannot be cut into batches. Other jobs have one thread."""
         return max(1, min(int(self.seconds / JOB_SECONDS), MOST_THREADS))
 
     def mem_mb(self, attempt: int) -> int:

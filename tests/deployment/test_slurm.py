@@ -56,8 +56,8 @@ def minutes(limit):
     return 60 * hours + whole
 
 
-def row(request, state="COMPLETED", attempt=1):
-    return state, f"{request.mem_mb(attempt)}M", 1, int(request.runtime(attempt).removesuffix("m"))
+def row(request, state="COMPLETED", attempt=1, threads=1):
+    return state, f"{request.mem_mb(attempt)}M", threads, int(request.runtime(attempt).removesuffix("m"))
 
 
 @pytest.fixture(scope="module")
@@ -79,9 +79,10 @@ def test_tables_requests_and_a_retry(command, tmp_path, local_tables):
     plan = Plan(read_config(folder / "tiny.json"))
     killed, batched = plan.evaluations.values()
     assert batched.batches and not killed.batches
+    assert batched.refit_request.threads == 2
     expected = [row(job.request) for job in plan.preparations.values()]
     expected += [row(batched.workload.request(len(batch), refit=False)) for batch in batched.batches]
-    expected += [row(batched.refit_request), row(killed.refit_request, "FAILED")]
+    expected += [row(batched.refit_request, threads=2), row(killed.refit_request, "FAILED")]
     # The tables and the report are not among them.
     assert received(folder) == sorted([*expected, row(killed.refit_request, attempt=2)])
     if command.startswith("launcher"):
