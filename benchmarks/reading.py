@@ -37,8 +37,9 @@ def run(mirror: Path | None) -> Iterator[Row]:
         write_table(labels, np.array([["A"], ["B"]]), samples, ["class"])
         for name, parts in tables.items():
             write_table(table, *parts)
-            ours = seconds(partial(read_dataset, table, labels), repeats=2)
-            theirs = seconds(partial(pd.read_csv, table, index_col=0), repeats=2)
+            readers = partial(read_dataset, table, labels), partial(pd.read_csv, table, index_col=0)
+            # In turns, so that neither is timed only while the new file is still being flushed.
+            ours, theirs = np.median([[seconds(read) for read in readers] for _ in range(3)], axis=0)
             yield Row(
                 f"Read {N_GENES:,} × {N_SAMPLES:,} {name}, with labels",
                 "pandas.read_csv",
