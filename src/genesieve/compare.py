@@ -86,8 +86,7 @@ def _methods(task: str | None, asked: list[str], dataset: Dataset) -> dict[str, 
 
 def _study(task: str, name: str, dataset: Dataset, methods: list[str]) -> dict[str, Any]:
     folds = max(2, min(FOLDS, len(set(dataset.groups or dataset.samples))))
-    design = Design.of(dataset, folds, seed=0)
-    most_neighbours = min(len(design.split(fold)[0]) for fold in range(folds)) - 1
+    most_neighbours = Design.of(dataset, folds, seed=0).fewest_training_samples - 1
     entries: dict[str, Any] = {}
     for method in methods:
         listed = bundled("methods.yaml")[method]

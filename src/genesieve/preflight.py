@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from sklearn.base import clone
 
 from genesieve.data.dataset import Dataset
@@ -55,7 +54,7 @@ def _check_dataset(plan: Plan, path: Path, spec: DatasetSpec, experiment: Experi
     if design.n_classes < 2:
         raise InputError(f"all samples are of one class, '{design.class_names[0]}'. At least two are needed.")
     Preprocessor(spec.steps).fit_transform(dataset.matrix)
-    return len(design.y) - int(np.bincount(design.fold_of).max())
+    return design.fewest_training_samples
 
 
 def _stored(plan: Plan, path: Path) -> bool:

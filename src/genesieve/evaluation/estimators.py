@@ -17,6 +17,7 @@ from genesieve.specs import N_CLASSES, RUNS, Point
 
 # What a grid point may raise without stopping the rest. NumPy's LinAlgError is a ValueError.
 NUMERICAL_ERRORS = (ArithmeticError, ValueError)
+NEEDS_LABELS = "it needs labels, which clustering never gives a method"
 
 
 class NotApplicable(Exception):
@@ -65,7 +66,7 @@ def suited_input(estimator: Any, X: Matrix, y: np.ndarray | None) -> Matrix:
     if y is None and any(
         item.default is item.empty and item.kind is item.POSITIONAL_OR_KEYWORD for item in labels
     ):
-        raise NotApplicable("it needs labels, which clustering never gives a method")
+        raise NotApplicable(NEEDS_LABELS)
     if y is None and not hasattr(estimator, "transform"):
         raise NotApplicable("it has no transform, so there are no columns to cluster")
     accepts = get_tags(estimator).input_tags
@@ -102,7 +103,7 @@ def fit_point(estimator: Any, X: Matrix, y: np.ndarray | None, point: Point) -> 
         fitted.fit(X, y)
     except ValueError as error:
         if y is None and "requires y" in str(error):
-            raise NotApplicable("it needs labels, which clustering never gives a method") from error
+            raise NotApplicable(NEEDS_LABELS) from error
         raise
     return fitted
 

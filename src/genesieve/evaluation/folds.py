@@ -35,6 +35,10 @@ class Design:
     def n_classes(self) -> int:
         return len(self.class_names)
 
+    @property
+    def fewest_training_samples(self) -> int:
+        return len(self.y) - int(np.bincount(self.fold_of).max())
+
     def split(self, fold: int) -> tuple[np.ndarray, np.ndarray]:
         """The training and the test samples."""
         return np.flatnonzero(self.fold_of != fold), np.flatnonzero(self.fold_of == fold)

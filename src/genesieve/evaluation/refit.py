@@ -95,13 +95,15 @@ def _refit(dataset: Dataset, design: Design, experiment: Experiment, tuned: Resu
 
     selected = selection(fitted)
     own_classifier = not clustering and classifies_itself(fitted)
-    columns = (
-        X[:, selected] if selected is not None else X if own_classifier else as_columns(fitted.transform(X))
-    )
+    if clustering and hasattr(fitted, "embeddings_"):
+        columns = as_columns(fitted.embedding_)
+    elif selected is not None:
+        columns = X[:, selected]
+    else:
+        columns = X if own_classifier else as_columns(fitted.transform(X))
     restarts = list(getattr(fitted, "embeddings_", [columns]))
     clusters = np.empty((1, 0), dtype=int)
     if clustering:
-        columns = fitted.embedding_ if hasattr(fitted, "embeddings_") else columns
         clusters = _cluster_runs(restarts, design.n_classes, experiment)
         predicted = np.array([match_clusters(design.y, run, design.n_classes)[run] for run in clusters])
     elif own_classifier and selected is None:
