@@ -16,10 +16,10 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from benchmarks.data import real_samples, resampled_cohorts
 from benchmarks.harness import Row, peak_bytes, seconds
 from genesieve.data import recipes
-from genesieve.methods.nmf import NMF, RHNMF
-from genesieve.methods.nmf_base import random_start
-from genesieve.methods.nmf_layout import Blocks
-from genesieve.methods.nmf_solver import Problem, Start, solve
+from genesieve.methods.nmf.base import random_start
+from genesieve.methods.nmf.family import NMF, RHNMF
+from genesieve.methods.nmf.layout import Blocks
+from genesieve.methods.nmf.solver import Problem, Start, solve
 
 ITERATIONS = 100
 PEER_RESTARTS = 3

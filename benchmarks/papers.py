@@ -13,8 +13,8 @@ from pathlib import Path
 from benchmarks.harness import Row, command
 from genesieve.config.loading import read_config
 from genesieve.files import WORKFLOW
-from genesieve.plan import Evaluation, Plan
-from genesieve.sizing import Request
+from genesieve.planning.plan import Evaluation, Plan
+from genesieve.planning.sizing import Request
 
 FOLDER = WORKFLOW / "results" / "benchmark"
 COST = re.compile(r"done: start-up ([\d.]+) s, work ([\d.]+) s, peak (\d+) MB")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.harness import Row, command
 from genesieve.config.loading import read_config
-from genesieve.plan import Plan
+from genesieve.planning.plan import Plan
 
 
 def dry_run(folder: Path, fits_per_job: int | str, *studies: str) -> tuple[int, float]:

@@ -8,7 +8,7 @@
 #   cost      Sizes jobs and cluster requests; see genesieve/sizing.py.
 
 LJELSR:
-  class: genesieve.methods.jelsr.LJELSR
+  class: genesieve.methods.spectral.jelsr.LJELSR
   description: Joint embedding learning and sparse regression, with L1 and L2,1 penalties
   task: clustering
   params: &graph_selector {n_components: n_classes, n_genes: 100, n_neighbors: 5}
@@ -16,7 +16,7 @@ LJELSR:
   cost: &reweighted {linear: 10, quadratic: 0.2, copies: 4}
   cite: [wu2019]
 JELSR:
-  class: genesieve.methods.jelsr.JELSR
+  class: genesieve.methods.spectral.jelsr.JELSR
   description: Joint embedding learning and sparse regression, with the L2,1 penalty
   task: clustering
   params: *graph_selector
@@ -24,7 +24,7 @@ JELSR:
   cost: *reweighted
   cite: [hou2011]
 SMART:
-  class: genesieve.methods.smart.SMART
+  class: genesieve.methods.spectral.smart.SMART
   description: Sparse multi-task regression on the neighbour graph's eigenvectors
   task: clustering
   params: *graph_selector
@@ -32,7 +32,7 @@ SMART:
   cost: {linear: 80, quadratic: 1.5, copies: 4}
   cite: [wang2011]
 ReDaC:
-  class: genesieve.methods.redac.ReDaC
+  class: genesieve.methods.spectral.redac.ReDaC
   description: Sparse PCA by recursive divide and conquer
   task: clustering
   params: {n_components: n_classes, n_genes: 100}
@@ -54,21 +54,21 @@ PCA:
   cost: {linear: 20, quadratic: 0.05, copies: 4}
   cite: [pedregosa2011]
 NMF:
-  class: genesieve.methods.nmf.NMF
+  class: genesieve.methods.nmf.family.NMF
   description: Non-negative matrix factorisation
   task: clustering
   params: &factorisation {n_components: n_classes, n_init: runs}
   cost: &per_restart {linear: 16, quadratic: 0, copies: 3}
   cite: [lee2001]
 L21NMF:
-  class: genesieve.methods.nmf.L21NMF
+  class: genesieve.methods.nmf.family.L21NMF
   description: NMF with the L2,1 loss, which resists outlying samples
   task: clustering
   params: *factorisation
   cost: *per_restart
   cite: [kong2011]
 GNMF:
-  class: genesieve.methods.nmf.GNMF
+  class: genesieve.methods.nmf.family.GNMF
   description: NMF smoothed over a neighbour graph
   task: clustering
   params: &smoothed {<<: *factorisation, n_neighbors: 5}
@@ -77,7 +77,7 @@ GNMF:
   cost: *per_restart
   cite: [cai2011]
 HNMF:
-  class: genesieve.methods.nmf.HNMF
+  class: genesieve.methods.nmf.family.HNMF
   description: NMF smoothed over a hypergraph
   task: clustering
   params: *smoothed
@@ -85,7 +85,7 @@ HNMF:
   cost: *per_restart
   cite: [zeng2014]
 SHNMF:
-  class: genesieve.methods.nmf.SHNMF
+  class: genesieve.methods.nmf.family.SHNMF
   description: NMF smoothed over a sparse-coding hypergraph
   task: clustering
   params: *smoothed
@@ -93,7 +93,7 @@ SHNMF:
   cost: *per_restart
   cite: [huang2018]
 RGNMF:
-  class: genesieve.methods.nmf.RGNMF
+  class: genesieve.methods.nmf.family.RGNMF
   description: NMF with the L2,1 loss and a neighbour graph
   task: clustering
   params: *smoothed
@@ -101,7 +101,7 @@ RGNMF:
   cost: *per_restart
   cite: [wang2016]
 RHNMF:
-  class: genesieve.methods.nmf.RHNMF
+  class: genesieve.methods.nmf.family.RHNMF
   description: NMF with the L2,1 loss and a hypergraph
   task: clustering
   params: *smoothed
@@ -123,7 +123,7 @@ Lasso:
   cost: {linear: 50, quadratic: 0, copies: 5}
   cite: [tibshirani1996]
 NRS:
-  class: genesieve.methods.nrs.NRS
+  class: genesieve.methods.rough_sets.nrs.NRS
   description: A neighbourhood rough set reduct of all genes
   task: classification
   grid: {radius: &radii [0.05, 0.1, 0.15, 0.2]}
@@ -143,7 +143,7 @@ SNRRF:
   cost: {linear: 60, quadratic: 0, copies: 4}
   cite: [breiman2001]
 FLD-NRS:
-  class: genesieve.methods.nrs.FLDNRS
+  class: genesieve.methods.rough_sets.nrs.FLDNRS
   description: A neighbourhood rough set reduct of the genes that Fisher's discriminant ranks first
   task: classification
   grid: {n_candidates: [50, 200], shrinkage: [0.5, 0.99, 1], radius: *radii}

@@ -7,7 +7,7 @@ LIBRARY = Path(str(workflow.current_basedir)).resolve().parent / "src"
 if (LIBRARY / "genesieve").is_dir():
     sys.path.insert(0, str(LIBRARY))
 
-from genesieve.handlers import Handlers, plan_or_exit, planned, set_up_jobs
+from genesieve.planning.snakefile import Handlers, plan_or_exit, planned, set_up_jobs
 
 set_up_jobs()
 # As a module, the workflow gets its config from the parent, whose config files are not ours.

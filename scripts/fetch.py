@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from genesieve.data.download import download
-from genesieve.jobs import job
+from genesieve.planning.job_logs import job
 
 with job(snakemake):
     download(snakemake.params.source, Path(snakemake.output[0]))

@@ -1,6 +1,6 @@
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.cross_validation import cross_validate
-from genesieve.jobs import job
+from genesieve.planning.job_logs import job
 
 with job(snakemake):
     dataset = Dataset.load(snakemake.input.dataset)

@@ -1,7 +1,7 @@
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.cross_validation import Fits
 from genesieve.evaluation.refit import evaluate
-from genesieve.jobs import job
+from genesieve.planning.job_logs import job
 
 with job(snakemake):
     dataset = Dataset.load(snakemake.input.dataset)

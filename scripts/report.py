@@ -1,5 +1,5 @@
 from genesieve.files import remove_siblings, write_text
-from genesieve.jobs import job
+from genesieve.planning.job_logs import job
 from genesieve.report.page import render_page
 
 with job(snakemake):

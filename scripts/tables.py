@@ -2,7 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from genesieve.files import atomic, remove_siblings, replacing
-from genesieve.jobs import job
+from genesieve.planning.job_logs import job
 from genesieve.report.build import build_study
 
 with job(snakemake):

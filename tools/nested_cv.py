@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
+from genesieve.config.settings import Experiment
 from genesieve.data import recipes
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.cross_validation import cross_validate
 from genesieve.evaluation.folds import Design
 from genesieve.evaluation.metrics import wilson
 from genesieve.evaluation.refit import evaluate
-from genesieve.specs import Experiment
 from tools.shuffled_labels import catalogue_experiment
 
 METHODS = {"classification": ["FLD-NRS", "NRS", "Lasso", "SNRRF"], "clustering": ["LJELSR", "ReDaC", "RHNMF"]}

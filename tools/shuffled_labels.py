@@ -10,11 +10,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from genesieve.config.settings import Experiment
 from genesieve.data import recipes
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.refit import evaluate
-from genesieve.plan import Plan
-from genesieve.specs import Experiment
+from genesieve.planning.plan import Plan
 
 METHODS = {"classification": ["FLD-NRS", "Lasso"], "clustering": ["ReDaC", "JELSR"]}
 

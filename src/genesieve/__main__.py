@@ -1,5 +1,5 @@
 import sys
 
-from genesieve.cli import main
+from genesieve.cli.commands import main
 
 sys.exit(main())

@@ -1,4 +1,4 @@
-"""Errors that the user can mend. They are shown without a traceback."""
+"""Errors that the user can mend, which are shown without a traceback, and the wording of messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -15,3 +15,10 @@ def unknown(kind: str, name: object, known: Iterable[str], place: str = "") -> I
     hint = f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""
     choices = ", ".join(sorted(by_folded.values(), key=str.casefold)) or "none"
     return InputError(f"{place + ': ' if place else ''}unknown {kind} '{name}'.{hint} Choices: {choices}.")
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 gene`, `2 genes`, `3 classes`."""
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun}es" if noun.endswith("s") else f"{count:,} {noun}s"

@@ -4,10 +4,10 @@ import sys
 import pytest
 import yaml
 
+from genesieve.cli.preflight import preflight
 from genesieve.config.loading import BUNDLED, from_snakemake, parse_yaml, read_config
 from genesieve.errors import InputError
-from genesieve.plan import Plan
-from genesieve.preflight import preflight
+from genesieve.planning.plan import Plan
 
 
 def plan_of(methods="{kmeans: {}}", top="", study="", datasets="[all_aml]"):
@@ -124,5 +124,5 @@ def test_the_first_paper_has_its_full_grids():
 
 
 def test_planning_loads_no_numpy():
-    code = "import sys, genesieve.handlers as h; h.plan_or_exit({}, []); sys.exit('numpy' in sys.modules)"
+    code = "import sys, genesieve.planning.snakefile as h; h.plan_or_exit({}, []); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genesieve import fingerprint
 from genesieve.config.loading import read_config
-from genesieve.plan import Plan
+from genesieve.planning import fingerprint
+from genesieve.planning.plan import Plan
 
 CONFIG = {
     "datasets": {"mine": {"expression": "x.csv", "labels": "y.csv"}},
@@ -78,8 +78,8 @@ def test_settings_count(config):
         ("methods/graphs.py", ALL),  # a user's class may build on the package's
         ("evaluation/tasks.py", ALL),
         ("data/preprocess.py", ALL),
-        ("methods/nrs.py", {("mine", "own"), ("all_aml", "own")}),
-        ("report/flat_files.py", set()),
+        ("methods/rough_sets/nrs.py", {("mine", "own"), ("all_aml", "own")}),
+        ("report/formats/flat_files.py", set()),
     ],
 )
 def test_an_edit_to_the_library_reaches_what_imports_it(config, monkeypatch, file, affected):

@@ -3,11 +3,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from genesieve.config.settings import Recipe
 from genesieve.data import recipes
 from genesieve.data.dataset import Dataset
 from genesieve.data.prepare import join, prepare
 from genesieve.errors import InputError
-from genesieve.specs import Recipe
 
 
 def test_join_lines_up_genes_and_names_the_source():

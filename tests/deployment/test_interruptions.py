@@ -2,7 +2,7 @@ import os
 import resource
 import signal
 
-from genesieve.locking import lock_folder
+from genesieve.planning.lock import lock_folder
 from tests.deployment.runs import (
     GENESIEVE,
     SNAKEMAKE,

@@ -2,8 +2,8 @@
 
 import pytest
 
+from genesieve.cli.launch import _command
 from genesieve.files import WORKFLOW
-from genesieve.launch import _command
 
 
 @pytest.mark.parametrize(

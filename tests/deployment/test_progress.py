@@ -1,4 +1,4 @@
-from genesieve.progress import show_progress
+from genesieve.cli.progress import show_progress
 
 CLUSTER_RUN = """\
 SNAKEMAKE

@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from genesieve.config.loading import read_config
-from genesieve.plan import Plan
+from genesieve.planning.plan import Plan
 from tests.deployment.runs import (
     COMPILED,
     FIRST_GENES,

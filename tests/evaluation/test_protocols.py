@@ -11,13 +11,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from genesieve.config.loading import bundled
+from genesieve.config.settings import Experiment
 from genesieve.data.dataset import Dataset
 from genesieve.errors import InputError
 from genesieve.evaluation.cross_validation import Fits, cross_validate
 from genesieve.evaluation.folds import Design
 from genesieve.evaluation.refit import evaluate
 from genesieve.evaluation.result import Result
-from genesieve.specs import Experiment
 from tools.nested_cv import nested_accuracy
 from tools.shuffled_labels import shuffled_scores
 

@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from genesieve.methods import graphs
 from genesieve.methods.graphs import nearest, neighbour_graph
-from genesieve.methods.sample_graphs import Hypergraph, NeighbourGraph, SparseHypergraph, lasso_code
+from genesieve.methods.nmf.sample_graphs import Hypergraph, NeighbourGraph, SparseHypergraph, lasso_code
 from tests.literal import rhnmf as literal
 
 STORAGES = [np.asarray, sparse.csr_array]

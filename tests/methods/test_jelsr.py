@@ -10,9 +10,9 @@ from sklearn.base import clone
 
 from benchmarks.harness import peak_bytes
 from genesieve.data import recipes
-from genesieve.methods.jelsr import JELSR, LJELSR
-from genesieve.methods.redac import ReDaC
-from genesieve.methods.smart import SMART
+from genesieve.methods.spectral.jelsr import JELSR, LJELSR
+from genesieve.methods.spectral.redac import ReDaC
+from genesieve.methods.spectral.smart import SMART
 from tests.literal import ljelsr as literal
 
 
@@ -59,7 +59,7 @@ def test_agrees_with_the_printed_algorithm(shape, alpha1, alpha2, k, iterations)
 
 
 def test_agrees_on_real_data_that_fills_several_blocks(monkeypatch):
-    monkeypatch.setattr("genesieve.methods.reweighting.BLOCK_VALUES", 1)
+    monkeypatch.setattr("genesieve.methods.spectral.reweighting.BLOCK_VALUES", 1)
     X = recipes.all_aml().matrix[:, :300]
     P, _, _ = literal.ljelsr(X.T, literal.laplacian(X.T), 3, 0, 1e3, 1, 30)
     fit = JELSR(alpha=1e3, tol=0).fit(X)

@@ -9,9 +9,10 @@ from sklearn import decomposition
 from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
-from genesieve.methods import nmf_kernels, nmf_solver
-from genesieve.methods.nmf import GNMF, HNMF, L21NMF, NMF, RGNMF, RHNMF, SHNMF
-from genesieve.methods.nmf_layout import csr_in_fours, padded, padded_zeros
+from genesieve.methods.nmf import kernels as nmf_kernels
+from genesieve.methods.nmf import solver as nmf_solver
+from genesieve.methods.nmf.family import GNMF, HNMF, L21NMF, NMF, RGNMF, RHNMF, SHNMF
+from genesieve.methods.nmf.layout import csr_in_fours, padded, padded_zeros
 from tests.literal import rhnmf as literal
 
 GRAPH_OF = {

@@ -11,8 +11,8 @@ from sklearn.feature_selection import f_classif
 
 from genesieve import FLDNRS, NRS
 from genesieve.data import recipes
-from genesieve.methods import reduct
-from genesieve.methods.fld import Discriminant
+from genesieve.methods.rough_sets import reduct
+from genesieve.methods.rough_sets.fld import Discriminant
 from tests.literal import nrs as literal
 from tests.methods.planted import planted
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.decomposition import PCA
 
-from genesieve.methods.redac import ReDaC
+from genesieve.methods.spectral.redac import ReDaC
 from tests.literal import ljelsr as literal
 from tests.methods.test_jelsr import expression
 

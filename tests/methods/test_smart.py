@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Lasso, MultiTaskLasso
 
-from genesieve.methods.smart import SMART
+from genesieve.methods.spectral.smart import SMART
 from tests.literal import ljelsr as literal
 from tests.methods.test_jelsr import expression, islands
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from genesieve.config.schema import checked
+from genesieve.config.settings import StudyInputs
 from genesieve.config.studies import studies_of
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.result import PROTOCOLS, Result, Score
 from genesieve.report.model import Cell
 from genesieve.report.study import Study
-from genesieve.specs import StudyInputs
 
 N_SAMPLES = 40
 RIBOSOME = [f"RPL{number}" for number in (3, 4, 5, 6, 7, 8, 9, 11, 12, 13)]

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from genesieve.config.settings import DatasetSpec, Experiment, MethodSpec, StudyInputs, StudySpec
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.refit import evaluate
 from genesieve.report.build import build_study
 from genesieve.report.page import render_page
-from genesieve.specs import DatasetSpec, Experiment, MethodSpec, StudyInputs, StudySpec
 
 HOSTILE = [
     "<script>alert(1)</script>",

@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from genesieve.config.settings import Experiment
 from genesieve.evaluation.result import Result
-from genesieve.report.answer import best_methods, headlines
-from genesieve.report.gene_lists import GeneLists
 from genesieve.report.model import Claim
-from genesieve.report.notices import grid_notices
 from genesieve.report.standings import Standing, overall_ranks, standing_on
 from genesieve.report.study import Study
-from genesieve.specs import Experiment
+from genesieve.report.tables.answer import best_methods, headlines
+from genesieve.report.tables.gene_lists import GeneLists
+from genesieve.report.tables.notices import grid_notices
 
 
 @pytest.fixture

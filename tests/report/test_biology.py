@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import fisher_exact
 
-from genesieve.report.biology import gene_tables
+from genesieve.report.tables.biology import gene_tables
 from tests.report.paper_studies import POOL, RIBOSOME, SYMBOLS, changed, listing, planted, records, study_of
 
 ENTRY = {"task": "clustering", "datasets": ["colon"], "methods": {"PCA": {}, "kmeans": {}}}

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from genesieve.report.latex import latex_table
+from genesieve.report.formats.latex import latex_table
+from genesieve.report.formats.text import LATEX
 from genesieve.report.model import Cell, Table
-from genesieve.report.text import LATEX
 from tests.report.small_studies import HOSTILE
 
 pytestmark = pytest.mark.browser

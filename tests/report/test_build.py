@@ -5,7 +5,7 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from genesieve.specs import MethodSpec
+from genesieve.config.settings import MethodSpec
 from tests.report.small_studies import HOSTILE, METHODS, build, planted, study_inputs
 
 # Matplotlib warns of a missing glyph, a collapsed layout or a dropped legend entry.
@@ -62,14 +62,17 @@ def test_a_study_with_no_dataset_says_why(tmp_path):
 
 
 def test_a_dataset_that_no_method_can_take_says_why(tmp_path):
-    methods = {"NMF": (MethodSpec("", "NMF"), {"class": "genesieve.methods.nmf.NMF"}, {})}
+    methods = {"NMF": (MethodSpec("", "NMF"), {"class": "genesieve.methods.nmf.family.NMF"}, {})}
     page = words(build(study_inputs(tmp_path, {"signed": planted(0)}, methods), tmp_path / "out"))
     assert "No method can be recommended" in page
     assert "Not applicable to the data: NMF." in page
 
 
 def test_one_clustered_dataset_gives_the_same_files_twice(tmp_path):
-    selector = {"class": "genesieve.methods.jelsr.JELSR", "params": {"n_components": 2, "n_genes": 5}}
+    selector = {
+        "class": "genesieve.methods.spectral.jelsr.JELSR",
+        "params": {"n_components": 2, "n_genes": 5},
+    }
     methods = {"JELSR": (MethodSpec("", "JELSR"), selector, {"alpha": [0.1, 1], "beta": [0.1, 1]})}
     inputs = study_inputs(
         tmp_path, {"mine": planted(0)}, methods | {"majority": METHODS["majority"]}, "clustering"

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genesieve.config.loading import bundled
-from genesieve.report.cells import value_text
+from genesieve.config.settings import MethodSpec
+from genesieve.report.figures.style import line_of
+from genesieve.report.formats.text import latex_text, markdown_text, spreadsheet_text
+from genesieve.report.formats.writers import free_stem, markdown_table
 from genesieve.report.model import Table
-from genesieve.report.style import line_of
-from genesieve.report.text import latex_text, markdown_text, spreadsheet_text
-from genesieve.report.writers import free_stem, markdown_table
-from genesieve.specs import MethodSpec
+from genesieve.report.tables.cells import value_text
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from genesieve.config.loading import bundled
+from genesieve.config.settings import DatasetSpec, Recipe, Step
 from genesieve.data.sources import Source
 from genesieve.errors import InputError, unknown
 from genesieve.files import slug
-from genesieve.fingerprint import digest
-from genesieve.specs import DatasetSpec, Recipe, Step
+from genesieve.planning.fingerprint import digest
 
 SOURCE_KEYS = ("expression", "cohorts", "join", "from")
 READ_OPTIONS = ("label_column", "group_column", "genes_in")

@@ -8,9 +8,9 @@ from typing import Any
 from genesieve.config.datasets import DatasetScope, catalogue_file, local_file
 from genesieve.config.loading import BUNDLED, bundled, read_config
 from genesieve.config.schema import checked
+from genesieve.config.settings import Experiment, MethodSpec, StudySpec
 from genesieve.data.sources import Source
 from genesieve.errors import InputError, unknown
-from genesieve.specs import Experiment, MethodSpec, StudySpec
 
 MAX_GRID_POINTS = 50_000
 DISEASE_SCORES = "integrated.tsv"

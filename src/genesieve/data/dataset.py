@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from genesieve.archive import read_archive, write_archive
+from genesieve.data.archive import read_archive, write_archive
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 TEXT_FIELDS = ("samples", "genes", "classes", "groups", "probes", "notes")

@@ -5,11 +5,11 @@ from collections import Counter
 
 import numpy as np
 
+from genesieve.config.settings import Step
 from genesieve.data.dataset import Dataset, Matrix, dense
 from genesieve.data.preprocess import stored
 from genesieve.data.readers.cells import listed
-from genesieve.specs import Step
-from genesieve.wording import counted
+from genesieve.errors import counted
 
 # A log2 value above this would stand for more than a billion.
 LARGEST_LOG = 30

@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from genesieve.config.settings import Recipe
 from genesieve.data import recipes
 from genesieve.data.dataset import Dataset
 from genesieve.data.read import read_dataset
-from genesieve.errors import InputError, unknown
-from genesieve.specs import Recipe
-from genesieve.wording import counted
+from genesieve.errors import InputError, counted, unknown
 
 
 def prepare(recipe: Recipe, files: Sequence[str | Path], parts: Sequence[str | os.PathLike[str]]) -> Dataset:

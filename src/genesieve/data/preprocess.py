@@ -6,9 +6,9 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
+from genesieve.config.settings import Step
 from genesieve.data.dataset import Matrix, dense
 from genesieve.errors import InputError, unknown
-from genesieve.specs import Step
 
 Transform: TypeAlias = Callable[[Matrix], Matrix]
 """May overwrite its argument."""

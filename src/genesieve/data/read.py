@@ -19,8 +19,7 @@ from genesieve.data.readers.matrix import Hints, read_matrix
 from genesieve.data.readers.names import SUMMARY
 from genesieve.data.readers.table import text_rows
 from genesieve.data.readers.text import signature
-from genesieve.errors import InputError, unknown
-from genesieve.wording import counted
+from genesieve.errors import InputError, counted, unknown
 
 HDF5 = b"\x89HDF"
 

@@ -9,7 +9,8 @@ import numpy as np
 from scipy import sparse
 from sklearn import config_context
 
-from genesieve.archive import read_archive, write_archive
+from genesieve.config.settings import RESTARTS_IN_FOLDS, Experiment, Point
+from genesieve.data.archive import read_archive, write_archive
 from genesieve.data.dataset import Dataset, Matrix
 from genesieve.data.preprocess import Preprocessor, stored
 from genesieve.evaluation.estimators import (
@@ -24,7 +25,6 @@ from genesieve.evaluation.estimators import (
 )
 from genesieve.evaluation.folds import Design, derive_seed
 from genesieve.evaluation.tasks import LINEAR_SVM, predict_by_classifier, predict_by_clusters
-from genesieve.specs import RESTARTS_IN_FOLDS, Experiment, Point
 
 
 @dataclass(frozen=True)

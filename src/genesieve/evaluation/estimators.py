@@ -11,9 +11,9 @@ from sklearn.base import ClassifierMixin, clone, is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
+from genesieve.config.settings import N_CLASSES, RUNS, Point
 from genesieve.data.dataset import Matrix, dense
 from genesieve.errors import InputError, unknown
-from genesieve.specs import N_CLASSES, RUNS, Point
 
 # What a grid point may raise without stopping the rest. NumPy's LinAlgError is a ValueError.
 NUMERICAL_ERRORS = (ArithmeticError, ValueError)

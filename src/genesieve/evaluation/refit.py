@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.decomposition import PCA
 
+from genesieve.config.settings import Experiment
 from genesieve.data.dataset import Dataset, Matrix, dense
 from genesieve.data.preprocess import Preprocessor
 from genesieve.errors import InputError
@@ -26,7 +27,6 @@ from genesieve.evaluation.metrics import METRICS, binomial_intervals, confusion,
 from genesieve.evaluation.result import Result, Score
 from genesieve.evaluation.tasks import LINEAR_SVM, cluster, cross_validate_columns, narrowed
 from genesieve.evaluation.tuning import held_out_scores
-from genesieve.specs import Experiment
 
 # A fit quicker than this is timed twice, since the first call also pays for loading code.
 QUICK_FIT_SECONDS = 0.7

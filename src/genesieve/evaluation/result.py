@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, field, fields
 
 import numpy as np
 
-from genesieve.archive import read_archive, write_archive
-from genesieve.specs import Point
+from genesieve.config.settings import Point
+from genesieve.data.archive import read_archive, write_archive
 
 PROTOCOLS = ("in_sample", "held_out")
 

@@ -8,30 +8,30 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from genesieve.config.settings import StudyInputs
 from genesieve.files import write_text
-from genesieve.report.answer import best_methods, claims_table, headlines
-from genesieve.report.biology import gene_tables
-from genesieve.report.cells import dataset_title, datasets_table, stacked
-from genesieve.report.fit_figures import convergence_figure, parameters_figure
-from genesieve.report.flat_files import gene_rows, write_flat_files
-from genesieve.report.gene_lists import GeneLists
-from genesieve.report.manuscript import citation_keys, methods_paragraph, methods_table
+from genesieve.report.figures.fits import convergence_figure, parameters_figure
+from genesieve.report.figures.samples import embedding_figure, genes_figure
+from genesieve.report.figures.scores import accuracy_figure, ranks_figure
+from genesieve.report.formats.flat_files import gene_rows, write_flat_files
+from genesieve.report.formats.writers import free_stem, write_figure, write_tables
 from genesieve.report.model import Findings, Picture, Table
-from genesieve.report.notices import not_run_table, notices_table
 from genesieve.report.papers.findings import paper_findings
-from genesieve.report.sample_figures import embedding_figure, genes_figure
-from genesieve.report.score_figures import accuracy_figure, ranks_figure
-from genesieve.report.score_tables import (
+from genesieve.report.standings import Standing, overall_ranks, standing_on
+from genesieve.report.study import Study
+from genesieve.report.tables.answer import best_methods, claims_table, headlines
+from genesieve.report.tables.biology import gene_tables
+from genesieve.report.tables.cells import dataset_title, datasets_table, stacked
+from genesieve.report.tables.gene_lists import GeneLists
+from genesieve.report.tables.manuscript import citation_keys, methods_paragraph, methods_table
+from genesieve.report.tables.notices import not_run_table, notices_table
+from genesieve.report.tables.scores import (
     comparisons_table,
     fit_time_table,
     held_out_table,
     ranks_table,
     scores_table,
 )
-from genesieve.report.standings import Standing, overall_ranks, standing_on
-from genesieve.report.study import Study
-from genesieve.report.writers import free_stem, write_figure, write_tables
-from genesieve.specs import StudyInputs
 
 Item = Table | Picture | None
 Block = dict[str, Any]

@@ -3,12 +3,12 @@
 import csv
 from functools import cache
 
+from genesieve.config.settings import StudyInputs
 from genesieve.data.dataset import Dataset
 from genesieve.data.probe_maps import gene_symbols
 from genesieve.evaluation.folds import Design
 from genesieve.evaluation.result import Result, Score
 from genesieve.files import WORKFLOW
-from genesieve.specs import StudyInputs
 
 
 @cache

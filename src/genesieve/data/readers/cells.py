@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from genesieve.wording import counted
+from genesieve.errors import counted
 
 NO_LABEL = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?"})
 NO_VALUE = NO_LABEL | {

@@ -10,8 +10,7 @@ from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.layout import find_layout
 from genesieve.data.readers.limits import check_size
 from genesieve.data.readers.matrix import Hints, read_matrix
-from genesieve.errors import InputError
-from genesieve.wording import counted
+from genesieve.errors import InputError, counted
 
 GCT_START = r"\s*#1[.,\t][23]\s*$"
 CLS_START = re.compile(r"(\d+) (\d+) 1")

@@ -10,7 +10,7 @@ from genesieve.data.dataset import Dataset
 from genesieve.data.preprocess import stored, varying_genes
 from genesieve.data.readers.cells import left_out, listed
 from genesieve.data.readers.names import SUMMARY
-from genesieve.wording import counted
+from genesieve.errors import counted
 
 COUNTER_SUMMARY = re.compile(
     r"(X?__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"

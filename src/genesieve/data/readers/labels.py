@@ -10,8 +10,7 @@ from genesieve.data.dataset import Dataset
 from genesieve.data.readers.cells import NO_LABEL, is_number, left_out, listed
 from genesieve.data.readers.ids import loose, loose_set, match_ids, original, refuse_repeats
 from genesieve.data.readers.names import LABEL, SAMPLE_ID, plain
-from genesieve.errors import InputError, unknown
-from genesieve.wording import counted
+from genesieve.errors import InputError, counted, unknown
 
 USUAL_FOLDS = 5
 

@@ -7,8 +7,7 @@ from genesieve.data.readers.cells import clean, is_number, is_text
 from genesieve.data.readers.grid import Grid, filled_width
 from genesieve.data.readers.limits import check_size
 from genesieve.data.readers.names import names_ids
-from genesieve.errors import InputError
-from genesieve.wording import counted
+from genesieve.errors import InputError, counted
 
 MOST_TITLE_LINES = 2000
 

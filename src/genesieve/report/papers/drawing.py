@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from genesieve.report.figures.style import add_legend, label, new_figure, new_panels
 from genesieve.report.model import Picture
 from genesieve.report.papers.reproduction import Reproduction
-from genesieve.report.style import add_legend, label, new_figure, new_panels
 
 
 def panels(paper: Reproduction, datasets: Sequence[str], height: float) -> tuple[Figure, dict[str, Axes]]:

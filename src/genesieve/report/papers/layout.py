@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from genesieve.data.annotation import current_symbol
 from genesieve.evaluation.result import PROTOCOLS
-from genesieve.report.biology import Unavailable
-from genesieve.report.cells import datasets_table, listed, percent, score_cell
 from genesieve.report.model import Cell, Table
 from genesieve.report.papers.reproduction import Reproduction
+from genesieve.report.tables.biology import Unavailable
+from genesieve.report.tables.cells import datasets_table, listed, percent, score_cell
 
 Row: TypeAlias = list[str | Cell]
 Measure: TypeAlias = Callable[[Reproduction, str, str], Cell]

@@ -7,9 +7,9 @@ import numpy as np
 from genesieve.data.dataset import Matrix
 from genesieve.data.preprocess import Preprocessor
 from genesieve.evaluation.result import Result
-from genesieve.report.biology import Unavailable, biology_of
-from genesieve.report.cells import dataset_title, is_stand_in
 from genesieve.report.study import Study, published
+from genesieve.report.tables.biology import Unavailable, biology_of
+from genesieve.report.tables.cells import dataset_title, is_stand_in
 
 # Each paper's datasets, with the samples × genes that it reports.
 DATASETS = {

@@ -8,11 +8,11 @@ import numpy as np
 
 from genesieve.evaluation.result import PROTOCOLS, Result
 from genesieve.evaluation.statistics import LEVEL, paired_p_value
-from genesieve.report.biology import Unavailable
-from genesieve.report.cells import listed, p_text, percent
 from genesieve.report.model import Claim, Verdict
 from genesieve.report.papers.layout import METRIC_NAMES
 from genesieve.report.papers.reproduction import Reproduction
+from genesieve.report.tables.biology import Unavailable
+from genesieve.report.tables.cells import listed, p_text, percent
 
 # The least lead that a claim needs, as a share. Differences of rounding are ties.
 TIE = 1e-9

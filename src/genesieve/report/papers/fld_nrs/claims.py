@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from genesieve.report.biology import Unavailable
+from genesieve.errors import counted
 from genesieve.report.model import Claim
 from genesieve.report.papers.fld_nrs.classifiers import ROWS, classifier_name, right
 from genesieve.report.papers.reproduction import Reproduction
@@ -15,7 +15,7 @@ from genesieve.report.papers.verdicts import (
     noise_text,
     paired_test,
 )
-from genesieve.wording import counted
+from genesieve.report.tables.biology import Unavailable
 
 MOST_GENES = 6
 SLOWER = ("Lasso", "NRS", "RF", "SNRRF")

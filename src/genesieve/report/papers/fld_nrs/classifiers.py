@@ -5,8 +5,8 @@ import numpy as np
 from genesieve.evaluation.estimators import realise
 from genesieve.evaluation.folds import derive_seed
 from genesieve.evaluation.tasks import LINEAR_SVM, cross_validate_columns
-from genesieve.report.biology import Unavailable
 from genesieve.report.papers.reproduction import Reproduction
+from genesieve.report.tables.biology import Unavailable
 
 ROWS = ("FLD-NRS", "FLD-NRS_knn", "FLD-NRS_tree", "FLD-NRS_bayes")
 """The study's methods that hold the four classifiers."""

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from genesieve.report.biology import Unavailable
-from genesieve.report.cells import listed
+from genesieve.report.figures.style import colour_of, label
 from genesieve.report.model import Picture
 from genesieve.report.papers.drawing import blank_picture, panels, shared_legend
 from genesieve.report.papers.fld_nrs.classifiers import (
@@ -15,7 +14,8 @@ from genesieve.report.papers.fld_nrs.classifiers import (
     right_in_sample,
 )
 from genesieve.report.papers.reproduction import Reproduction
-from genesieve.report.style import colour_of, label
+from genesieve.report.tables.biology import Unavailable
+from genesieve.report.tables.cells import listed
 
 TITLE = "FLD-NRS's genes under four classifiers"
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from genesieve.report.biology import count_cell
-from genesieve.report.cells import score_cell
 from genesieve.report.model import Cell, Table
 from genesieve.report.papers.fld_nrs.classifiers import (
     ROWS,
@@ -15,6 +13,8 @@ from genesieve.report.papers.fld_nrs.classifiers import (
 )
 from genesieve.report.papers.layout import best_in_bold, cell_of, paper_cell, row_of, score_tables, share_cell
 from genesieve.report.papers.reproduction import Reproduction
+from genesieve.report.tables.biology import count_cell
+from genesieve.report.tables.cells import score_cell
 
 SELECTORS = ("all_genes", "Lasso", "NRS", "FLD-NRS", "FLD-NRS_printed")
 FORESTS = ("RF", "SNRRF", "FLD-NRS")

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from genesieve.report.biology import Unavailable, p_number
-from genesieve.report.cells import point_text
+from genesieve.errors import counted
 from genesieve.report.model import Claim
 from genesieve.report.papers.ljelsr.measures import (
     CUT_OFF,
@@ -18,7 +17,8 @@ from genesieve.report.papers.ljelsr.measures import (
 )
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.papers.verdicts import AT_LEAST, Outcome, claims_on, leads, most_pool_genes
-from genesieve.wording import counted
+from genesieve.report.tables.biology import Unavailable, p_number
+from genesieve.report.tables.cells import point_text
 
 # A smaller relative rise of the objective is put down to rounding.
 ROUNDING = 1e-9

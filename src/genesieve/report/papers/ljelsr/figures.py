@@ -7,12 +7,12 @@ from matplotlib import colormaps
 from matplotlib.colors import LogNorm
 
 from genesieve.data.dataset import dense
-from genesieve.methods.jelsr import LJELSR
+from genesieve.methods.spectral.jelsr import LJELSR
+from genesieve.report.figures.style import label, new_figure
 from genesieve.report.model import Picture
 from genesieve.report.papers.drawing import blank_picture
 from genesieve.report.papers.ljelsr.measures import NEGLIGIBLE, non_zero, relative_sizes
 from genesieve.report.papers.reproduction import Reproduction
-from genesieve.report.style import label, new_figure
 
 TITLE = "The sparsity of P under the L1 penalty, the L2,1 penalty and both"
 # Relative to the data's scale, since the published grids can leave nothing of P to look at.

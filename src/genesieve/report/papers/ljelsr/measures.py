@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from genesieve.methods.reweighting import EPSILON
-from genesieve.report.biology import Biology
-from genesieve.report.cells import listed
+from genesieve.methods.spectral.reweighting import EPSILON
 from genesieve.report.papers.reproduction import Reproduction
+from genesieve.report.tables.biology import Biology
+from genesieve.report.tables.cells import listed
 
 RIVALS = ("JELSR", "ReDaC", "SMART")
 SELECTORS = ("LJELSR", *RIVALS)

@@ -7,12 +7,12 @@ import numpy as np
 from genesieve.data.annotation import full_name
 from genesieve.data.disease_pools import top_diseases
 from genesieve.data.gene_sets import current_term, go_sets, term_name
-from genesieve.report.biology import BACKGROUNDS, Biology, Unavailable, count_cell, p_number
-from genesieve.report.cells import listed, percent, point_text
 from genesieve.report.model import Cell, Table
 from genesieve.report.papers.layout import cell_of, paper_cell, published_genes, row_of, score_tables, whole
 from genesieve.report.papers.ljelsr.measures import CUT_OFF, SELECTORS, best_terms, collapse_note
 from genesieve.report.papers.reproduction import Reproduction
+from genesieve.report.tables.biology import BACKGROUNDS, Biology, Unavailable, count_cell, p_number
+from genesieve.report.tables.cells import listed, percent, point_text
 
 # The number of each dataset's table of terms. Its table of disease genes is the next.
 NUMBERS = {"all_aml": 2, "colon": 4, "esca": 6}

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from genesieve.report.biology import Unavailable
-from genesieve.report.cells import listed, percent, value_text
 from genesieve.report.model import Claim
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.papers.rhnmf.groups import (
@@ -26,6 +24,8 @@ from genesieve.report.papers.verdicts import (
     most_pool_genes,
     noise_text,
 )
+from genesieve.report.tables.biology import Unavailable
+from genesieve.report.tables.cells import listed, percent, value_text
 
 # A lead of "about" some size holds from this share of it upwards.
 ABOUT = 2 / 3

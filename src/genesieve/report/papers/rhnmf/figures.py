@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from genesieve.report.biology import Unavailable
-from genesieve.report.cells import listed
+from genesieve.report.figures.style import CLASS_COLOURS, colour_of, line_of
 from genesieve.report.model import Picture
 from genesieve.report.papers.drawing import blank_picture, panels, shared_legend
 from genesieve.report.papers.reproduction import Reproduction
@@ -19,7 +18,8 @@ from genesieve.report.papers.rhnmf.groups import (
     log2_copies,
     originals,
 )
-from genesieve.report.style import CLASS_COLOURS, colour_of, line_of
+from genesieve.report.tables.biology import Unavailable
+from genesieve.report.tables.cells import listed
 
 TITLE = "RHNMF's accuracy against α"
 

@@ -2,8 +2,8 @@
 
 import math
 
-from genesieve.report.biology import Unavailable
 from genesieve.report.papers.reproduction import Reproduction
+from genesieve.report.tables.biology import Unavailable
 
 GRAPH_METHODS = ("GNMF", "HNMF", "SHNMF", "RGNMF", "RHNMF")
 GENE_METHODS = ("PCA", "NMF", "L21NMF", *GRAPH_METHODS)

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from genesieve.data.annotation import full_name
-from genesieve.report.biology import Unavailable, count_cell
-from genesieve.report.cells import listed, value_text
 from genesieve.report.model import Cell, Table
 from genesieve.report.papers.layout import best_in_bold, cell_of, published_genes, score_tables, whole
 from genesieve.report.papers.reproduction import Reproduction
@@ -19,6 +17,8 @@ from genesieve.report.papers.rhnmf.groups import (
     log2_copies,
     originals,
 )
+from genesieve.report.tables.biology import Unavailable, count_cell
+from genesieve.report.tables.cells import listed, value_text
 
 NO_VALUES = "The paper's own table was not available, so none of its values stands beside ours."
 SCALE_NOTES = (

@@ -1,0 +1,1 @@
+"""The commands, the launcher and the terminal summary."""

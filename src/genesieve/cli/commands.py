@@ -1,0 +1,132 @@
+"""The `genesieve` command. Each command imports what it needs, so that `--help` answers at once."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from genesieve import __version__
+from genesieve.errors import InputError, counted
+
+CONFIG_HELP = "a config file, or example (the default), papers or leaderboard"
+OTHER_OPTIONS = "Other options go to Snakemake, such as --cores 4, --dry-run or --profile slurm."
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = _parser()
+    options, rest = parser.parse_known_args(arguments)
+    if rest and options.command not in (_run, _compare):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    try:
+        return options.command(options, rest)
+    except InputError as error:
+        print(f"genesieve: {error}", file=sys.stderr)
+    except OSError as error:
+        print(f"genesieve: {error.filename or 'error'}: {error.strerror or error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("\ngenesieve: stopped. The same command carries on from here.", file=sys.stderr)
+        return 130
+    return 2
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="genesieve", description="Benchmark gene selection and sample clustering on expression data."
+    )
+    parser.add_argument("--version", action="version", version=f"genesieve {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(name: str, command: Any, summary: str, **more: Any) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False, **more)
+        sub.set_defaults(command=command)
+        return sub
+
+    run = add(
+        "run",
+        _run,
+        "run a config's studies and write their tables and report",
+        usage="genesieve run [CONFIG] [options] [Snakemake options]",
+        epilog=f"CONFIG is {CONFIG_HELP}. {OTHER_OPTIONS}",
+    )
+    fetch = add("fetch", _fetch, "download all that a config needs, so that it can run offline")
+    fetch.add_argument("config", metavar="CONFIG", help=CONFIG_HELP, nargs="?", default="example")
+    inspect = add("inspect", _inspect, "show what is read from an expression file")
+    compare = add("compare", _compare, "compare methods on your own data", epilog=OTHER_OPTIONS)
+
+    for sub in (inspect, compare):
+        sub.add_argument(
+            "expression", metavar="EXPRESSION", help="a table, xlsx, GCT, GEO series matrix or h5ad"
+        )
+        sub.add_argument("--labels", metavar="FILE", help="a table of sample ids and classes, or a CLS file")
+        sub.add_argument("--label-column", metavar="NAME", help="the column of classes, if there is a choice")
+        sub.add_argument(
+            "--group-column", metavar="NAME", help="such as the patient; a group stays in one fold"
+        )
+        sub.add_argument("--genes-in", choices=["rows", "columns"], help="default: settled by the sample ids")
+    compare.add_argument("--task", choices=["clustering", "classification"], help="default: both")
+    compare.add_argument("--methods", metavar="A,B", help="default: a quick set; baselines are always added")
+    for sub in (run, fetch):
+        sub.add_argument("--study", metavar="NAME", action="append", dest="only", help="only this study")
+        sub.add_argument("--mirror", metavar="DIR", help="look for source files here first")
+    for sub in (run, compare):
+        sub.add_argument("--outdir", metavar="DIR", help="default: results/<name>")
+    run.add_argument("--offline", action="store_true", help="download nothing; missing datasets are not run")
+    run.add_argument("--config", "-C", nargs="+", metavar="KEY=VALUE", dest="settings", help="such as seed=1")
+    run.add_argument("--configfile", help=argparse.SUPPRESS)
+    return parser
+
+
+def _config(name: str, options: argparse.Namespace) -> dict[str, Any]:
+    from genesieve.config.loading import parse_yaml, read_config
+
+    config = read_config(name)
+    for setting in getattr(options, "settings", None) or []:
+        config |= parse_yaml(setting.replace("=", ": ", 1), f"--config {setting}")
+    for key in ("outdir", "mirror"):
+        if getattr(options, key, None):
+            config[key] = str(Path(getattr(options, key)).expanduser().resolve())
+    return config | {key: value for key in ("only", "offline") if (value := getattr(options, key, None))}
+
+
+def _run(options: argparse.Namespace, rest: list[str]) -> int:
+    from genesieve.cli.launch import launch
+    from genesieve.config.loading import BUNDLED
+
+    # Not a positional of argparse's, which would take the 4 of Snakemake's `--cores 4` for the config.
+    for at, word in enumerate(rest):
+        is_file = word.endswith((".yaml", ".yml", ".json")) and not rest[at - 1].endswith("profile")
+        if not word.startswith("-") and (at == 0 or word in BUNDLED or is_file):
+            return launch(_config(word, options), rest[:at] + rest[at + 1 :])
+    return launch(_config(options.configfile or "example", options), rest)
+
+
+def _fetch(options: argparse.Namespace, _: list[str]) -> int:
+    from genesieve.cli.launch import fetch
+
+    failures = fetch(_config(options.config, options))
+    print(f"{counted(len(failures), 'file')} could not be had." if failures else "Every file is on disk.")
+    return 1 if failures else 0
+
+
+def _read_options(options: argparse.Namespace) -> dict[str, str]:
+    keys = ("expression", "labels", "label_column", "group_column", "genes_in")
+    return {key: getattr(options, key) for key in keys if getattr(options, key)}
+
+
+def _inspect(options: argparse.Namespace, _: list[str]) -> int:
+    from genesieve.data.describe import describe
+    from genesieve.data.read import read_dataset
+
+    print(describe(read_dataset(**_read_options(options))))
+    return 0
+
+
+def _compare(options: argparse.Namespace, rest: list[str]) -> int:
+    from genesieve.cli.compare import write_comparison
+    from genesieve.cli.launch import launch
+    from genesieve.config.loading import read_config
+
+    methods = [name.strip() for name in (options.methods or "").split(",") if name.strip()]
+    return launch(
+        read_config(write_comparison(_read_options(options), options.task, methods, options.outdir)), rest
+    )

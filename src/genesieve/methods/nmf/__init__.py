@@ -1,0 +1,1 @@
+"""Non-negative matrix factorisation and its graph-regularised kin."""

@@ -1,0 +1,1 @@
+"""Selectors built on neighbourhood rough sets."""

@@ -1,0 +1,1 @@
+"""Selectors that rank genes by their loadings on eigenvectors."""

@@ -1,0 +1,1 @@
+"""Settings to jobs, their sizes and their names. Loads no NumPy."""

@@ -1,0 +1,132 @@
+"""How figures look: sizes that suit a paper, and one colour per method in every study."""
+
+import math
+import zlib
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+
+from genesieve.report.study import Study
+from genesieve.report.tables.cells import dataset_title
+
+COLUMN_WIDTH, PAGE_WIDTH = 3.4, 7.0  # inches
+STYLE: dict[Any, Any] = {
+    "font.family": "DejaVu Sans",
+    "font.size": 7,
+    "axes.titlesize": 7.5,
+    "axes.titley": 1.0,  # a fixed place spares matplotlib a pass over every tick
+    "axes.titlepad": 4,
+    "figure.labelsize": 7,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "grid.color": "#E4E4E4",
+    "grid.linewidth": 0.5,
+    "axes.axisbelow": True,
+    "lines.linewidth": 1.1,
+    "lines.markersize": 3.5,
+    "legend.frameon": False,
+    "image.interpolation": "none",
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+}
+
+# Paul Tol's "muted" scheme, whose nine colours stay apart under colour blindness.
+PALETTE = ("#882255", "#332288", "#44AA99", "#999933", "#88CCEE", "#117733", "#CC6677", "#AA4499", "#DDCC77")
+# Colours repeat from one paper's methods to the next, and the marker and the line tell them apart.
+FAMILIES = {
+    ("o", "-"): ("RHNMF", "RGNMF", "HNMF", "SHNMF", "GNMF", "L21NMF", "NMF", "PCA", "kmeans"),
+    ("s", "--"): ("LJELSR", "JELSR", "SMART", "ReDaC"),
+    ("^", "-."): ("FLD-NRS", "NRS", "Lasso", "SNRRF", "RF", "all_genes"),
+}
+LOOKS = {
+    name: (colour, *marks)
+    for marks, names in FAMILIES.items()
+    for name, colour in zip(names, PALETTE, strict=False)
+} | {
+    "majority": ("#999999", "X", ":"),
+    "top_variance": ("#000000", "D", ":"),
+    "graph_only": ("#666666", "v", ":"),
+}
+# Okabe and Ito's scheme, so that a class is never taken for a method.
+CLASS_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
+
+
+def new_figure(
+    rows: int = 1, columns: int = 1, *, width: float | None = None, height: float | None = None, **shared: Any
+) -> tuple[Figure, np.ndarray]:
+    """A figure and its rows × columns axes: a column wide for one panel, else a page. Sizes are in inches."""
+    mpl.rcParams.update(STYLE)
+    size = width or (COLUMN_WIDTH if columns == 1 else PAGE_WIDTH), height or 0.5 + 1.7 * rows
+    figure = Figure(figsize=size, layout="constrained")
+    return figure, figure.subplots(rows, columns, squeeze=False, **shared)
+
+
+def new_panels(
+    number: int, most_columns: int, row_height: float, extra_height: float = 0
+) -> tuple[Figure, list[Any]]:
+    """So many panels, in rows that are as even as can be."""
+    rows = math.ceil(number / most_columns)
+    figure, axes = new_figure(rows, math.ceil(number / rows), height=rows * row_height + extra_height)
+    for spare in axes.flat[number:]:
+        spare.remove()
+    return figure, list(axes.flat[:number])
+
+
+def add_legend(figure: Figure, marks: Mapping[str, Artist], **options: Any) -> None:
+    """Above the panels, in as many columns as fit. The figure grows to make room."""
+    names = [label(name, 30) for name in marks]
+    inches = [0.4 + 0.055 * len(name) for name in names]
+    columns = len(names) if sum(inches) < figure.get_figwidth() else int(figure.get_figwidth() / max(inches))
+    figure.set_figheight(figure.get_figheight() + 0.15 * math.ceil(len(names) / columns))
+    figure.legend(
+        marks.values(), names, loc="outside upper center", ncols=columns, columnspacing=1, **options
+    )
+
+
+def colour_of(study: Study, method: str) -> str:
+    return line_of(study, method)["color"]
+
+
+def line_of(study: Study, method: str) -> dict[str, str]:
+    """Keyword arguments of `plot`. A renamed catalogue method keeps its colour, under another marker."""
+    base = study.spec.methods[method].base
+    number = zlib.crc32(method.encode())
+    colour, marker, line = LOOKS.get(base or "", (PALETTE[number % len(PALETTE)], "", ""))
+    if method != base:
+        marker, line = "P*<>ph"[number // len(PALETTE) % 6], ":"
+    return {"color": colour, "marker": marker, "linestyle": line}
+
+
+def panel_title(study: Study, dataset: str) -> str:
+    """A dataset's title that fits a quarter of the page."""
+    title = dataset_title(study, dataset)
+    return label(title if len(title) <= 24 else title.replace(" (", "\n("), 24)
+
+
+def label(text: str, longest: int = 60) -> str:
+    """Text that matplotlib draws as it is. A character that the font lacks is given by its code point."""
+    drawable = "".join(
+        letter if letter == "\n" or ord(letter) in _glyphs() else f"[{ord(letter):X}]" for letter in text
+    )
+    half = longest // 2
+    lines = [
+        line if len(line) <= longest else f"{line[:half]}…{line[1 - half :]}" for line in drawable.split("\n")
+    ]
+    escaped = "\n".join(lines).replace("$", r"\$")
+    # A legend skips labels that start with an underscore.
+    return "\u200b" + escaped if escaped.startswith("_") else escaped
+
+
+@cache
+def _glyphs() -> set[int]:
+    return set(get_font(findfont(FontProperties(family=STYLE["font.family"]))).get_charmap())

@@ -1,0 +1,71 @@
+"""A study's results as TSV files, for other programs to read."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from genesieve.evaluation.result import PROTOCOLS
+from genesieve.files import atomic
+from genesieve.report.formats.text import spreadsheet_text
+from genesieve.report.model import Claim
+from genesieve.report.study import Study
+
+Row = Sequence[str | float | None]
+GENE_COLUMNS = "dataset method rank gene symbol score"
+
+
+def write_flat_files(study: Study, claims: list[Claim], folder: Path) -> None:
+    absent = [key for key in study.spec.experiments if key not in study.results]
+    files: dict[str, tuple[str, Iterable[Row]]] = {
+        "scores": ("dataset method protocol metric value low high paper", _scores(study)),
+        "genes": (GENE_COLUMNS, gene_rows(study)),
+        "samples": ("dataset method sample label fold cluster prediction", _samples(study)),
+        "timings": (
+            "dataset method fit_seconds",
+            [(*key, run.fit_seconds) for key, run in study.results.items()],
+        ),
+        "not_run": ("dataset method status reason", [(*key, *study.absence(*key)) for key in absent]),
+    }
+    if study.spec.paper:
+        rows = [(claim.claim, claim.protocol, claim.verdict, claim.evidence) for claim in claims]
+        files["claims"] = "claim protocol verdict evidence", rows
+    for name, (header, content) in files.items():
+        with (
+            atomic(folder / f"{name}.tsv") as scratch,
+            scratch.open("w", encoding="utf-8", newline="") as stream,
+        ):
+            writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
+            writer.writerow(header.split())
+            writer.writerows([_field(value) for value in row] for row in content)
+
+
+def _field(value: str | float | None) -> str:
+    if isinstance(value, str):
+        return spreadsheet_text(value)
+    # Six digits hide rounding that differs with the batch or the number of threads.
+    return "" if value is None else str(value) if isinstance(value, int) else f"{value:.6g}"
+
+
+def _scores(study: Study) -> Iterator[Row]:
+    for (dataset, method), result in study.results.items():
+        for protocol in PROTOCOLS:
+            for metric, score in result.scores[protocol].items():
+                paper = study.paper_value(dataset, method, metric) if protocol == "in_sample" else None
+                ends = (round(value, 12) + 0.0 for value in (score.value, score.low, score.high))
+                yield dataset, method, protocol, metric, *ends, paper
+
+
+def gene_rows(study: Study) -> Iterator[Row]:
+    for (dataset, method), result in study.results.items():
+        ids, symbols = study.datasets[dataset].genes, study.symbols(dataset)
+        for rank, (gene, score) in enumerate(zip(result.genes, result.gene_scores, strict=True), 1):
+            yield dataset, method, rank, ids[gene], symbols[gene], float(score)
+
+
+def _samples(study: Study) -> Iterator[Row]:
+    for (dataset, method), result in study.results.items():
+        design = study.designs[dataset]
+        for row, sample in enumerate(study.datasets[dataset].samples):
+            label, predicted = (str(design.class_names[code[row]]) for code in (design.y, result.predicted))
+            cluster = int(result.clusters[row]) + 1 if len(result.clusters) else None
+            yield dataset, method, sample, label, int(design.fold_of[row]) + 1, cluster, predicted

@@ -1,0 +1,84 @@
+"""Whether a dataset's gene lists can be trusted, and the table of their genes."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from genesieve.data.dataset import dense
+from genesieve.data.preprocess import Preprocessor
+from genesieve.evaluation.statistics import stability
+from genesieve.report.model import Cell, Table
+from genesieve.report.study import Study
+from genesieve.report.tables.cells import number_cell
+
+N_MOST_VARIABLE = 100
+MOST_RANKS_SHOWN = 500
+
+
+class GeneLists:
+    def __init__(self, study: Study, dataset: str) -> None:
+        self.study, self.dataset = study, dataset
+        self.results = {m: result for m, result in study.results_on(dataset).items() if len(result.genes)}
+        """Of the methods that list genes."""
+        self._sets = {method: set(result.genes.tolist()) for method, result in self.results.items()}
+        preprocessor = Preprocessor(study.spec.datasets[dataset].steps)
+        self._matrix = preprocessor.fit_transform(study.datasets[dataset].matrix)
+        self._kept = preprocessor.kept
+
+    def expression(self, genes: np.ndarray) -> np.ndarray:
+        """Samples × these genes, as the methods saw them."""
+        return dense(self._matrix[:, np.searchsorted(self._kept, genes)])
+
+    def trust_table(self) -> Table:
+        variance_filter = Preprocessor([{"top_variance": N_MOST_VARIABLE}])
+        variance_filter.fit_transform(self._matrix)
+        most_variable = set(self._kept[variance_filter.kept].tolist())
+        rows: list[list[str | Cell]] = []
+        for method, result in self.results.items():
+            own = self._sets[method]
+            rows.append(
+                [
+                    method,
+                    number_cell(len(own)),
+                    number_cell(stability(result.fold_genes, len(self._kept)), "z.2f"),
+                    number_cell(len(own.intersection(*result.fold_genes))),
+                    number_cell(len(own & most_variable)),
+                    number_cell(len(own) * len(most_variable) / len(self._kept), ".1f"),
+                ]
+            )
+        header = ["Method", "Genes listed", "Stability", "Listed in every fold"]
+        header += [f"Among the {N_MOST_VARIABLE} most variable", "Expected there by chance"]
+        note = (
+            "Stability compares the lists that the folds gave at the chosen parameters: 1 if they are the "
+            "same, 0 if they agree no more than random lists do. Folds share training samples, so new data "
+            "would agree less. A list that mostly repeats the most variable genes adds little to them."
+        )
+        return Table("gene_stability", "Stability of the gene lists", header, rows, [note])
+
+    def overlap_table(self) -> Table:
+        rows: list[list[str | Cell]] = [
+            [method, *(number_cell(len(own & other)) for other in self._sets.values())]
+            for method, own in self._sets.items()
+        ]
+        note = "A method against itself gives the length of its list."
+        return Table("gene_overlap", "Genes that two lists share", ["List of", *self._sets], rows, [note])
+
+    def genes_table(self) -> Table:
+        ranks: dict[int, dict[str, int]] = defaultdict(dict)
+        for method, result in self.results.items():
+            for rank, gene in enumerate(result.genes[:MOST_RANKS_SHOWN].tolist(), 1):
+                ranks[gene][method] = rank
+        ids, symbols = self.study.datasets[self.dataset].genes, self.study.symbols(self.dataset)
+        rows: list[list[str | Cell]] = [
+            [
+                ids[gene],
+                symbols[gene],
+                number_cell(len(own)),
+                *(number_cell(own.get(m)) for m in self.results),
+            ]
+            for gene, own in sorted(ranks.items(), key=lambda item: (-len(item[1]), sum(item[1].values())))
+        ]
+        note = "Each gene's rank in each method's list. The scores are in genes.tsv."
+        if any(len(own) > MOST_RANKS_SHOWN for own in self._sets.values()):
+            note += f" So are the genes past rank {MOST_RANKS_SHOWN}."
+        return Table("genes", "Listed genes", ["Gene", "Symbol", "Lists", *self.results], rows, [note])

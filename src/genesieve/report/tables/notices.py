@@ -1,0 +1,71 @@
+"""What a reader should know before trusting a number, and what has no number."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from genesieve.errors import counted
+from genesieve.evaluation.result import Result
+from genesieve.report.model import Cell, Table
+from genesieve.report.study import Study
+from genesieve.report.tables.cells import listed, value_text
+
+
+def notices_table(study: Study, dataset: str) -> Table:
+    design, folds = study.designs[dataset], study.spec.folds
+    rows: list[list[str | Cell]] = [["the data", note] for note in study.datasets[dataset].notes]
+    for name, size in zip(design.class_names, np.bincount(design.y), strict=True):
+        if size < folds:
+            small = f"Class '{name}' has {counted(size, 'sample')}, fewer than the {folds} folds"
+            rows.append(["the data", f"{small}, so its share of each score is uncertain."])
+    methods = defaultdict(list)
+    for method, result in study.results_on(dataset).items():
+        for notice in grid_notices(result, study.spec.experiments[dataset, method].axes):
+            methods[notice].append(method)
+    rows += [[listed(names), notice] for notice, names in methods.items()]
+    return Table("notices", "Notices", ["Concerns", "Notice"], rows)
+
+
+def grid_notices(result: Result, axes: dict[str, list[Any]]) -> Iterator[str]:
+    accuracy = result.grid_accuracy
+    for cause, number in result.failures.items():
+        yield f"{number} of {len(accuracy)} grid points failed and were left out: {cause}"
+    n_sound = np.isfinite(accuracy).sum()
+    if n_sound < 2:
+        return
+    winners = [result.points[at] for at in np.flatnonzero(accuracy == np.nanmax(accuracy))]
+    same_genes = result.distinct_lists == 1
+    if len(winners) == n_sound:
+        yield f"The grid makes no difference: every point has the same accuracy{' and genes' * same_genes}."
+        return
+    if same_genes:
+        yield "The grid makes no difference to the genes: every point lists the same ones."
+    for name, values in axes.items():
+        if len(values) > 1 and all(type(value) in (int, float) for value in values):
+            # A tie with any other value shows that the edge was not needed.
+            for word, edge in (("lowest", values[0]), ("highest", values[-1])):
+                if all(point[name] == edge for point in winners):
+                    yield (
+                        f"The best {name}, {value_text(edge)}, is on the grid's edge: the {word} of "
+                        f"{len(values)} values. One beyond it may do better."
+                    )
+
+
+def not_run_table(study: Study) -> Table:
+    rows: list[list[str | Cell]] = [
+        [dataset, "all", "not run", reason] for dataset, reason in study.inputs.not_run.items()
+    ]
+    methods = defaultdict(list)
+    for dataset, method in study.spec.experiments:
+        if dataset in study.datasets and (dataset, method) not in study.results:
+            methods[dataset, *study.absence(dataset, method)].append(method)
+    rows += [[dataset, listed(names), status, reason] for (dataset, status, reason), names in methods.items()]
+    for method in study.spec.methods:
+        if skipped := [name for name in study.datasets if (name, method) not in study.spec.experiments]:
+            rows.append(
+                [listed(skipped), method, "not run", "The config limits this method to other datasets."]
+            )
+    rows += [[file, "", "annotation missing", why] for file, why in study.inputs.missing_annotation.items()]
+    return Table("not_run", "What was not run", ["Data", "Methods", "Status", "Reason"], rows)
