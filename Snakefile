@@ -1,4 +1,4 @@
-# genesieve: fetch → prepare → fit → refit → tables → report.
+# genesieve: fetch → prepare → check → fit → score → refit → tables → report.
 
 from snakemake.utils import min_version
 
@@ -15,4 +15,4 @@ include: "rules/report.smk"
 rule all:
     input:
         rules.report.output,
-        [plan.section(study) for study in plan.studies],
+        plan.report.inputs["sections"],

@@ -8,9 +8,9 @@ import numpy as np
 
 from benchmarks.data import resampled_cohorts
 from benchmarks.harness import Row, peak_bytes, seconds
-from genesieve.config.settings import Experiment
 from genesieve.data import recipes
-from genesieve.evaluation.cross_validation import cross_validate
+from genesieve.evaluation.fitting import cross_validate
+from genesieve.evaluation.tasks.task import CLUSTERING
 from genesieve.methods.spectral.expression import Expression
 from genesieve.methods.spectral.jelsr import LJELSR, embed_and_regress
 from genesieve.methods.spectral.reweighting import Penalty
@@ -64,15 +64,14 @@ def all_aml_rows() -> Iterator[Row]:
         at_most=True,
     )
 
-    experiment = Experiment(
-        "clustering",
+    experiment = CLUSTERING.experiment(
         {"class": "genesieve.LJELSR", "params": {"n_components": 3}},
-        {name: [10.0**power for power in range(5, 26, 2)] for name in PENALTIES},
+        grid={name: [10.0**power for power in range(5, 26, 2)] for name in PENALTIES},
         folds=FOLDS,
     )
-    fits = {}
-    grid = seconds(lambda: fits.update(cross_validate(dataset, experiment).by_number))
-    succeeded = sum(not fit.error for fit in fits.values())
+    errors = []
+    grid = seconds(lambda: errors.extend(cross_validate(dataset, experiment).errors))
+    succeeded = FOLDS * errors.count("")
     if succeeded != experiment.n_fits:
         raise RuntimeError(f"Only {succeeded} of {experiment.n_fits} fits succeeded.")
     two_fits = 2 * ITERATIONS * theirs

@@ -6,6 +6,7 @@ The run stays in results/benchmark/.
 import math
 import re
 import shutil
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +14,11 @@ from pathlib import Path
 from benchmarks.harness import Row, command
 from genesieve.config.loading import read_config
 from genesieve.files import WORKFLOW
-from genesieve.planning.plan import Evaluation, Plan
-from genesieve.planning.sizing import Request
+from genesieve.planning.jobs import Job
+from genesieve.planning.plan import Plan
 
 FOLDER = WORKFLOW / "results" / "benchmark"
+CLUSTER_RULES = ("prepare", "check", "fit", "score", "refit")
 COST = re.compile(r"done: start-up ([\d.]+) s, work ([\d.]+) s, peak (\d+) MB")
 
 
@@ -58,24 +60,15 @@ def run(mirror: Path | None) -> Iterator[Row]:
     yield from estimate_rows(here, Plan(settings), overhead / len(costs))
 
 
-def requests_of(job: Evaluation) -> list[Request]:
-    """Of its batches and then its refit."""
-    return [*(job.workload.request(len(batch), refit=False) for batch in job.batches), job.refit_request]
-
-
-def costs_of(plan: Plan, name: str) -> list[Cost]:
-    job, logs = plan.evaluations[name], plan.outdir / "logs"
-    batches = [Path(file).relative_to(plan.outdir / "work" / "fits") for file in job.batch_files]
-    paths = [*(logs / "fit" / batch.with_suffix(".log") for batch in batches), logs / "refit" / f"{name}.log"]
-    return [Cost.logged_in(path) for path in paths]
+def planned_costs(plan: Plan) -> Iterator[tuple[str, Job, Cost]]:
+    """Each job that a cluster would run, with its rule and what it used."""
+    for rule in CLUSTER_RULES:
+        for name, job in plan.jobs[rule].items():
+            yield rule, job, Cost.logged_in(plan.outdir / "logs" / rule / f"{name}.log")
 
 
 def request_rows(plan: Plan) -> Iterator[Row]:
-    pairs = [
-        pair
-        for name, job in plan.evaluations.items()
-        for pair in zip(costs_of(plan, name), requests_of(job), strict=True)
-    ]
+    pairs = [(cost, job.request) for _, job, cost in planned_costs(plan)]
     memory = sorted(cost.megabytes / request.mem_mb(1) for cost, request in pairs)
     time = sorted((cost.start_up + cost.work) / 60 / int(request.runtime(1)[:-1]) for cost, request in pairs)
     for what, shares in (("peak memory", memory), ("run time", time)):
@@ -84,37 +77,27 @@ def request_rows(plan: Plan) -> Iterator[Row]:
 
 
 def estimate_rows(here: Plan, full: Plan, start_up: float) -> Iterator[Row]:
-    """A job that could not run here takes its modelled time, corrected by its method's measured one."""
-    modelled, measured = {}, {}
-    for name, job in here.evaluations.items():
-        if job.workload.dataset.origins[0].startswith("tcga"):
-            method = job.workload.method.name
-            modelled[method] = modelled.get(method, 0) + sum(request.seconds for request in requests_of(job))
-            measured[method] = measured.get(method, 0) + sum(cost.work for cost in costs_of(here, name))
-    chains = []
-    for name, job in full.evaluations.items():
-        method = job.workload.method.name
-        if name in here.evaluations:
-            chains.append([start_up + cost.work for cost in costs_of(here, name)])
-        else:
-            chains.append(
-                [start_up + r.seconds * measured[method] / modelled[method] for r in requests_of(job)]
-            )
-    total = sum(map(sum, chains))
-    # As if a refit's threads were all kept busy.
-    threads = [job.refit_request.threads for job in full.evaluations.values()]
-    longest = max(
-        max(chain[:-1], default=0) + chain[-1] / n for chain, n in zip(chains, threads, strict=True)
-    )
+    """Each job takes its modelled time, corrected by the ratio measured here for its rule."""
+    modelled, measured = Counter(), Counter()
+    for rule, job, cost in planned_costs(here):
+        modelled[rule] += job.request.seconds
+        measured[rule] += cost.work
+    total = longest = 0.0
+    for rule in CLUSTER_RULES:
+        requests = [job.request for job in full.jobs[rule].values()]
+        pace = measured[rule] / (modelled[rule] or 1)
+        total += sum(start_up + pace * request.seconds for request in requests)
+        # As if a refit's threads were all kept busy.
+        longest += start_up + pace * max(request.seconds / request.threads for request in requests)
     logs = here.outdir / "logs"
     tail = sum(
-        max(Cost.logged_in(log).work for log in logs.glob(p)) for p in ("prepare/*", "tables/*", "report.log")
+        max(Cost.logged_in(log).work for log in logs.glob(name)) for name in ("tables/*", "report.log")
     )
     for cores in (2, 32, 256):
         wall = max(total / cores, longest) + tail
         yield Row(
             f"Estimate: `papers` at full size on {cores} cores, without queueing",
-            f"{total / 60:.0f} core-minutes in {sum(map(len, chains))} jobs; longest chain {longest:.0f} s",
+            f"{total / 60:.0f} core-minutes; longest chain {longest:.0f} s",
             f"about {wall / 60:.0f} min",
             (total + tail) / wall,
         )

@@ -11,9 +11,9 @@ from genesieve.planning.plan import Plan
 
 
 def dry_run(folder: Path, fits_per_job: int | str, *studies: str) -> tuple[int, float]:
-    """The number of fit and refit jobs in `papers` at full size, and the seconds to plan them."""
+    """The number of jobs in `papers` at full size, and the seconds to plan them."""
     plan = Plan(read_config("papers") | {"fits_per_job": fits_per_job, "only": list(studies)})
-    jobs = sum(len(job.batches) + 1 for job in plan.evaluations.values())
+    jobs = sum(map(len, plan.jobs.values()))
     chosen = [word for study in studies for word in ("--study", study)]
     options = ["--config", f"fits_per_job={fits_per_job}", "--dry-run", "--quiet", "all"]
     return jobs, command(folder, "run", "papers", *chosen, *options).wall

@@ -11,8 +11,10 @@ import numpy as np
 from benchmarks.data import resampled_cohorts
 from benchmarks.harness import Row, peak_bytes, seconds
 from genesieve.config.loading import bundled
-from genesieve.evaluation.estimators import fit_point, realise
-from genesieve.evaluation.tasks import LINEAR_SVM, predict_by_classifier, predict_by_clusters
+from genesieve.data.preprocess import Preprocessor
+from genesieve.evaluation.estimators import realise
+from genesieve.evaluation.model import Training, fit_models
+from genesieve.evaluation.tasks.task import TASKS
 
 USUAL, MORE_GENES, MORE_SAMPLES = (100, 20_000), (100, 200_000), (1000, 20_000)
 ITERATIONS = 10
@@ -20,20 +22,15 @@ ITERATIONS = 10
 
 def fit_and_predict(entry: dict, X: np.ndarray, y: np.ndarray) -> None:
     """What one fold does at the grid's middle point, with a fixed number of iterations."""
-    estimator = realise({"class": entry["class"], "params": entry.get("params", {})}, 3, 3, 0)
+    estimator = {"class": entry["class"], "params": entry.get("params", {})}
     point = {name: values[len(values) // 2] for name, values in entry.get("grid", {}).items()}
-    if "max_iter" in estimator.get_params():
+    if "max_iter" in realise(estimator, 3, 3, 0).get_params():
         point |= {"max_iter": ITERATIONS, "tol": 0}
-    supervised = entry.get("task") == "classification"
-    fitted = fit_point(estimator, X, y if supervised else None, point)
-    if hasattr(fitted, "predict"):
-        fitted.predict(X)
-    elif supervised:
-        columns = fitted.transform(X)
-        predict_by_classifier(columns, y, columns[:20], realise(LINEAR_SVM, 3, 3, 0))
-    else:
-        columns = fitted.transform(X)
-        predict_by_clusters(columns, y, columns[:20], 3, 0)
+    experiment = TASKS[entry.get("task", "clustering")].experiment(estimator)
+    preprocessor = Preprocessor()
+    training = Training(preprocessor, preprocessor.fit_transform(X), y, np.unique(y))
+    (model,) = fit_models(experiment, training, [point], restarts=3, seed=0)
+    model.predict(X[:20])
 
 
 def run(mirror: Path | None) -> Iterator[Row]:

@@ -1,15 +1,18 @@
 # The method catalogue. A study's `Name: {}` takes the entry as it stands here.
+# The package exports each class of its own, and the contract tests cover it.
 #
 #   params    `n_classes` stands for the dataset's number of classes. `runs` stands for the study's
 #             runs in the refit, and for a few restarts in the folds.
 #   grid      Small, and with `relative: [true]` in units of the data's own scale, so that it suits
 #             any dataset. A study's grid replaces it whole.
+#   family    Methods of a family share a marker in figures, and take the colours in this order.
 #   task      The task that the method was made for. Any method may run in either.
-#   cost      Sizes jobs and cluster requests; see genesieve/sizing.py.
+#   cost      Sizes jobs and cluster requests; see genesieve/planning/sizing.py.
 
 LJELSR:
   class: genesieve.methods.spectral.jelsr.LJELSR
   description: Joint embedding learning and sparse regression, with L1 and L2,1 penalties
+  family: ljelsr
   task: clustering
   params: &graph_selector {n_components: n_classes, n_genes: 100, n_neighbors: 5}
   grid: {alpha1: [1e-5, 1e-2], alpha2: [1e-4, 1e-2, 1e-1], beta: [1e-1, 10], relative: [true]}
@@ -18,6 +21,7 @@ LJELSR:
 JELSR:
   class: genesieve.methods.spectral.jelsr.JELSR
   description: Joint embedding learning and sparse regression, with the L2,1 penalty
+  family: ljelsr
   task: clustering
   params: *graph_selector
   grid: {alpha: [1e-4, 1e-2, 1e-1], beta: [1e-1, 10], relative: [true]}
@@ -26,6 +30,7 @@ JELSR:
 SMART:
   class: genesieve.methods.spectral.smart.SMART
   description: Sparse multi-task regression on the neighbour graph's eigenvectors
+  family: ljelsr
   task: clustering
   params: *graph_selector
   grid: {r1: [1e-4, 1e-1], r2: [1e-4, 1e-2, 1e-1], relative: [true]}
@@ -34,6 +39,7 @@ SMART:
 ReDaC:
   class: genesieve.methods.spectral.redac.ReDaC
   description: Sparse PCA by recursive divide and conquer
+  family: ljelsr
   task: clustering
   params: {n_components: n_classes, n_genes: 100}
   grid: {n_nonzero: [100, 200, 500, 1000]}
@@ -42,6 +48,7 @@ ReDaC:
 kmeans:
   class: sklearn.preprocessing.FunctionTransformer
   description: k-means on all genes
+  family: ljelsr
   task: clustering
   cost: {linear: 20, quadratic: 0.05, per_run: 250, copies: 4}
   cite: [pedregosa2011]
@@ -49,6 +56,7 @@ kmeans:
 PCA:
   class: sklearn.decomposition.PCA
   description: Principal component analysis
+  family: rhnmf
   task: clustering
   params: {n_components: n_classes, svd_solver: arpack}
   cost: {linear: 20, quadratic: 0.05, copies: 4}
@@ -56,6 +64,7 @@ PCA:
 NMF:
   class: genesieve.methods.nmf.family.NMF
   description: Non-negative matrix factorisation
+  family: rhnmf
   task: clustering
   params: &factorisation {n_components: n_classes, n_init: runs}
   cost: &per_restart {linear: 16, quadratic: 0, copies: 3}
@@ -63,6 +72,7 @@ NMF:
 L21NMF:
   class: genesieve.methods.nmf.family.L21NMF
   description: NMF with the L2,1 loss, which resists outlying samples
+  family: rhnmf
   task: clustering
   params: *factorisation
   cost: *per_restart
@@ -70,6 +80,7 @@ L21NMF:
 GNMF:
   class: genesieve.methods.nmf.family.GNMF
   description: NMF smoothed over a neighbour graph
+  family: rhnmf
   task: clustering
   params: &smoothed {<<: *factorisation, n_neighbors: 5}
   # From a graph that has next to no effect to one that makes the embedding nearly constant.
@@ -79,6 +90,7 @@ GNMF:
 HNMF:
   class: genesieve.methods.nmf.family.HNMF
   description: NMF smoothed over a hypergraph
+  family: rhnmf
   task: clustering
   params: *smoothed
   grid: *relative_alpha
@@ -87,6 +99,7 @@ HNMF:
 SHNMF:
   class: genesieve.methods.nmf.family.SHNMF
   description: NMF smoothed over a sparse-coding hypergraph
+  family: rhnmf
   task: clustering
   params: *smoothed
   grid: *relative_alpha
@@ -95,6 +108,7 @@ SHNMF:
 RGNMF:
   class: genesieve.methods.nmf.family.RGNMF
   description: NMF with the L2,1 loss and a neighbour graph
+  family: rhnmf
   task: clustering
   params: *smoothed
   grid: *relative_alpha
@@ -103,6 +117,7 @@ RGNMF:
 RHNMF:
   class: genesieve.methods.nmf.family.RHNMF
   description: NMF with the L2,1 loss and a hypergraph
+  family: rhnmf
   task: clustering
   params: *smoothed
   grid: *relative_alpha
@@ -112,12 +127,14 @@ RHNMF:
 all_genes:
   class: sklearn.preprocessing.FunctionTransformer
   description: The classifier on all genes
+  family: fld-nrs
   task: classification
   cost: {linear: 20, quadratic: 0.5, copies: 5}
   cite: [pedregosa2011]
 Lasso:
   class: genesieve.methods.lasso.LassoSelector
   description: The genes that a lasso regression on the class indicators keeps
+  family: fld-nrs
   task: classification
   grid: {alpha: [0.02, 0.05, 0.1, 0.2]}
   cost: {linear: 50, quadratic: 0, copies: 5}
@@ -125,6 +142,7 @@ Lasso:
 NRS:
   class: genesieve.methods.rough_sets.nrs.NRS
   description: A neighbourhood rough set reduct of all genes
+  family: fld-nrs
   task: classification
   grid: {radius: &radii [0.05, 0.1, 0.15, 0.2]}
   cost: {linear: 30, quadratic: 0.5, copies: 6}
@@ -132,12 +150,14 @@ NRS:
 RF:
   class: sklearn.ensemble.RandomForestClassifier
   description: A random forest on all genes
+  family: fld-nrs
   task: classification
   cost: {linear: 150, quadratic: 0, copies: 3}
   cite: [breiman2001]
 SNRRF:
   class: genesieve.methods.snrrf.SNRRF
   description: A random forest on the genes with the best signal-to-noise ratio
+  family: fld-nrs
   task: classification
   grid: {n_genes: [10, 25, 50, 100]}
   cost: {linear: 60, quadratic: 0, copies: 4}
@@ -145,6 +165,7 @@ SNRRF:
 FLD-NRS:
   class: genesieve.methods.rough_sets.nrs.FLDNRS
   description: A neighbourhood rough set reduct of the genes that Fisher's discriminant ranks first
+  family: fld-nrs
   task: classification
   grid: {n_candidates: [50, 200], shrinkage: [0.5, 0.99, 1], radius: *radii}
   cost: {linear: 10, quadratic: 0.05, copies: 7}

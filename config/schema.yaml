@@ -76,6 +76,7 @@ $defs:
       ceiling: {type: number}
       top_variance: {type: integer, minimum: 1}
       subsample: {type: integer, minimum: 4}
+      keep_genes: {type: array, items: {type: string}, minItems: 1, uniqueItems: true}
       keep_classes: {type: array, items: {type: string}, minItems: 2, uniqueItems: true}
 
   study:

@@ -20,7 +20,9 @@ dependencies:
   - ruamel.yaml=0.19.1
   - scikit-learn=1.9.1
   - scipy=1.17.1
+  - tabulate=0.10.0
   - threadpoolctl=3.7.0
   - tqdm=4.70.1
   - urllib3=2.8.0
   - xlsxwriter=3.2.9
+  - xopen=2.1.0

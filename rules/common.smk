@@ -2,47 +2,46 @@ import re
 import sys
 from pathlib import Path
 
+ROOT = Path(str(workflow.current_basedir)).resolve().parent
 # A checkout's workflow runs on the library beside it, also as a module or in a conda environment.
-LIBRARY = Path(str(workflow.current_basedir)).resolve().parent / "src"
-if (LIBRARY / "genesieve").is_dir():
-    sys.path.insert(0, str(LIBRARY))
+if (ROOT / "src" / "genesieve").is_dir():
+    sys.path.insert(0, str(ROOT / "src"))
 
-from genesieve.planning.snakefile import Handlers, plan_or_exit, planned, set_up_jobs
+from genesieve.planning.snakefile import Run
 
-set_up_jobs()
-# As a module, the workflow gets its config from the parent, whose config files are not ours.
-plan = plan_or_exit(
-    config,
-    workflow.overwrite_configfiles if workflow.modifier.is_main_snakefile() else [],
-)
-handlers = Handlers(plan)
-WORK = plan.outdir / "work"
+if Path(workflow.basedir).resolve() == ROOT:
+    this_run = Run(
+        workflow.config_settings.configfiles, workflow.config_settings.config
+    )
+else:
+    # As a module, the workflow gets its config from the parent, whose config files are not ours.
+    this_run = Run([], config)
+plan = this_run.plan
 LOGS = plan.outdir / "logs"
+CODE_DIR = str(plan.code_dir)
 
 
-def requested(request_of):
-    """A rule's `resources`, from a function of its wildcards. A retry asks for more."""
+def job_of(rule):
+    """A function from wildcards to the planned job."""
+    return lambda wildcards: this_run.job(rule, wildcards.name)
+
+
+def input_of(rule, name):
+    return lambda wildcards: job_of(rule)(wildcards).inputs[name]
+
+
+def requested(rule):
+    """A rule's `resources`. A retry asks for more."""
+    job = job_of(rule)
     return {
-        "mem_mb": lambda wildcards, attempt: request_of(wildcards).mem_mb(attempt),
-        "runtime": lambda wildcards, attempt: request_of(wildcards).runtime(attempt),
+        "mem_mb": lambda wildcards, attempt: job(wildcards).request.mem_mb(attempt),
+        "runtime": lambda wildcards, attempt: job(wildcards).request.runtime(attempt),
     }
 
 
-def preparation(wildcards):
-    return planned(plan.preparations, wildcards.stem)
-
-
-def batched(wildcards):
-    return planned(plan.batched, wildcards.name)
-
-
-def evaluation(wildcards):
-    return planned(plan.evaluations, wildcards.name)
-
-
-def batch_request(wildcards):
-    n_fits = int(wildcards.stop) - int(wildcards.start)
-    return batched(wildcards).workload.request(n_fits, refit=False)
+def source_files(paths):
+    """The names of outputs hold these files' checksums, so their dates do not matter."""
+    return ancient([str(path) for path in paths])
 
 
 def rule_suffix(study):
@@ -52,15 +51,15 @@ def rule_suffix(study):
 
 
 def study_files(study):
-    names = ["scores", "genes", "samples", "timings", "not_run"] + ["claims"] * bool(
-        study.paper
-    )
-    return [f"{name}.tsv" for name in names]
+    names = ["scores", "genes", "samples", "timings", "not_run"]
+    if study.paper:
+        names.append("claims")
+    return [plan.outdir / study.name / f"{name}.tsv" for name in names]
 
 
 onstart:
-    handlers.start()
+    this_run.on_start()
 
 
 onerror:
-    handlers.error()
+    this_run.on_error()

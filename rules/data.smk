@@ -1,35 +1,58 @@
 rule fetch:
     output:
-        f"{plan.cache}/{{file}}",
+        f"{plan.inputs.cache}/{{name}}",
     log:
-        f"{LOGS}/fetch/{{file}}.log",
+        f"{LOGS}/fetch/{{name}}.log",
     wildcard_constraints:
-        file="|".join(map(re.escape, plan.downloads)) or "$^",
+        name="|".join(map(re.escape, plan.jobs["fetch"])) or "$^",
     localrule: True
     conda:
         "../envs/genesieve.yaml"
     params:
-        source=lambda wildcards: plan.downloads[wildcards.file],
+        job=job_of("fetch"),
+        code_dir=CODE_DIR,
     script:
         "../scripts/fetch.py"
 
 
 rule prepare:
+    """Read a dataset's files, or join other datasets, into one stored matrix."""
     input:
-        # The output's name has the files' checksums, so their dates do not matter.
-        files=lambda wildcards: ancient(list(map(str, preparation(wildcards).files))),
-        parts=lambda wildcards: preparation(wildcards).parts,
+        files=lambda wildcards: source_files(input_of("prepare", "files")(wildcards)),
+        parts=input_of("prepare", "parts"),
     output:
-        f"{WORK}/data/{{stem}}.npz",
+        plan.output_of("prepare"),
     log:
-        f"{LOGS}/prepare/{{stem}}.log",
-    priority: 2
+        f"{LOGS}/prepare/{{name}}.log",
+    priority: 3
     conda:
         "../envs/genesieve.yaml"
     threads: 1
     resources:
-        **requested(lambda wildcards: preparation(wildcards).request),
+        **requested("prepare"),
     params:
-        recipe=lambda wildcards: preparation(wildcards).recipe,
+        job=job_of("prepare"),
+        code_dir=CODE_DIR,
     script:
         "../scripts/prepare.py"
+
+
+rule check:
+    """Refuse bad data and unusable methods before any fit."""
+    input:
+        datasets=input_of("check", "datasets"),
+    output:
+        touch(plan.output_of("check")),
+    log:
+        f"{LOGS}/check/{{name}}.log",
+    priority: 4
+    conda:
+        "../envs/genesieve.yaml"
+    threads: 1
+    resources:
+        **requested("check"),
+    params:
+        job=job_of("check"),
+        code_dir=CODE_DIR,
+    script:
+        "../scripts/check.py"

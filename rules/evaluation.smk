@@ -1,42 +1,63 @@
 rule fit:
-    """A batch of one method's (grid point, fold) pairs on one dataset."""
+    """A batch of methods × grid points × splits on one dataset. The fits are stored beside the output."""
     input:
-        dataset=lambda wildcards: batched(wildcards).dataset,
+        dataset=input_of("fit", "dataset"),
+        checks=lambda wildcards: this_run.checks_before(job_of("fit")(wildcards)),
     output:
-        f"{WORK}/fits/{{name}}/{{start,[0-9]+}}-{{stop,[0-9]+}}.npz",
+        touch(plan.output_of("fit")),
     log:
-        f"{LOGS}/fit/{{name}}/{{start}}-{{stop}}.log",
+        f"{LOGS}/fit/{{name}}.log",
+    conda:
+        "../envs/genesieve.yaml"
+    threads: 1
+    resources:
+        **requested("fit"),
+    params:
+        job=job_of("fit"),
+        code_dir=CODE_DIR,
+    script:
+        "../scripts/fit.py"
+
+
+rule score:
+    """Tune and score a study's methods on one dataset, from their stored predictions."""
+    input:
+        dataset=input_of("score", "dataset"),
+        fits=input_of("score", "fits"),
+    output:
+        plan.output_of("score"),
+    log:
+        f"{LOGS}/score/{{name}}.log",
     priority: 1
     conda:
         "../envs/genesieve.yaml"
     threads: 1
     resources:
-        **requested(batch_request),
+        **requested("score"),
     params:
-        experiment=lambda wildcards: batched(wildcards).workload.experiment,
-        code=lambda wildcards: batched(wildcards).editable_code,
-        code_dir=str(plan.code_dir),
+        job=job_of("score"),
+        code_dir=CODE_DIR,
     script:
-        "../scripts/fit.py"
+        "../scripts/score.py"
 
 
 rule refit:
-    """Tune, refit on all samples and score. A grid too small to batch is cross-validated here too."""
+    """A batch of methods at their chosen grid points, on all samples. The output lists the stored refits."""
     input:
-        dataset=lambda wildcards: evaluation(wildcards).dataset,
-        fits=lambda wildcards: evaluation(wildcards).batch_files,
+        dataset=input_of("refit", "dataset"),
+        scores=input_of("refit", "scores"),
     output:
-        f"{WORK}/results/{{name}}.npz",
+        plan.output_of("refit"),
     log:
         f"{LOGS}/refit/{{name}}.log",
+    priority: 1
     conda:
         "../envs/genesieve.yaml"
-    threads: lambda wildcards: evaluation(wildcards).refit_request.threads
+    threads: lambda wildcards: job_of("refit")(wildcards).request.threads
     resources:
-        **requested(lambda wildcards: evaluation(wildcards).refit_request),
+        **requested("refit"),
     params:
-        experiment=lambda wildcards: evaluation(wildcards).workload.experiment,
-        code=lambda wildcards: evaluation(wildcards).editable_code,
-        code_dir=str(plan.code_dir),
+        job=job_of("refit"),
+        code_dir=CODE_DIR,
     script:
         "../scripts/refit.py"

@@ -1,37 +1,39 @@
 # One rule per study, because only one of its outputs has the hash in its name.
-for name, study in plan.studies.items():
+for name, tables in plan.tables.items():
 
     rule:
         name:
             "tables_" + rule_suffix(name)
         input:
-            datasets=list(study.datasets.values()),
-            results=list(study.results.values()),
-            annotation=ancient(list(map(str, study.annotation.values()))),
+            **tables.inputs,
+            annotation=source_files(tables.work.annotation.values()),
+            checks=this_run.checks_before(tables),
         output:
-            [plan.outdir / name / file for file in study_files(study.study)],
+            study_files(plan.studies[name]),
             # Not the two folders themselves, which Snakemake would delete with any file of the user's.
             plan.outdir / name / "tables" / "tables.xlsx",
             touch(plan.outdir / name / "figures" / ".complete"),
-            section=plan.section(name),
+            section=tables.output,
         log:
             LOGS / "tables" / f"{name}.log",
+        priority: 2
         localrule: True
         conda:
             "../envs/genesieve.yaml"
         threads: 1
         params:
-            study=lambda wildcards, study=study: study,
+            job=lambda wildcards, tables=tables: tables,
+            code_dir=CODE_DIR,
         script:
             "../scripts/tables.py"
 
 
 rule report:
     input:
-        sections=[plan.section(study) for study in plan.studies],
+        **plan.report.inputs,
     output:
         page=plan.outdir / "report.html",
-        stamp=plan.report_stamp,
+        summary=plan.report.output,
     log:
         LOGS / "report.log",
     localrule: True
@@ -39,6 +41,7 @@ rule report:
         "../envs/genesieve.yaml"
     threads: 1
     params:
-        settings=lambda wildcards: plan.settings,
+        job=lambda wildcards: plan.report,
+        code_dir=CODE_DIR,
     script:
         "../scripts/report.py"

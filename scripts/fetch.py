@@ -3,5 +3,5 @@ from pathlib import Path
 from genesieve.data.download import download
 from genesieve.planning.job_logs import job
 
-with job(snakemake):
-    download(snakemake.params.source, Path(snakemake.output[0]))
+with job(snakemake) as source:
+    download(source, Path(snakemake.output[0]))

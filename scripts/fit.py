@@ -1,8 +1,16 @@
+from pathlib import Path
+
 from genesieve.data.dataset import Dataset
-from genesieve.evaluation.cross_validation import cross_validate
+from genesieve.evaluation.fitting import fit_and_store
+from genesieve.evaluation.predictions import FitFolder
 from genesieve.planning.job_logs import job
 
-with job(snakemake):
-    dataset = Dataset.load(snakemake.input.dataset)
-    batch = range(int(snakemake.wildcards.start), int(snakemake.wildcards.stop))
-    cross_validate(dataset, snakemake.params.experiment, batch).save(snakemake.output[0])
+with job(snakemake) as batch:
+    dataset, parent = Dataset.load(snakemake.input.dataset[0]), Path(snakemake.output[0]).parent
+    fit_and_store(
+        dataset,
+        [
+            (own.experiment, numbers, FitFolder(own.fit_folder(parent, dataset.checksum)))
+            for own, numbers in batch
+        ],
+    )

@@ -1,5 +1,5 @@
 from genesieve.data.prepare import prepare
 from genesieve.planning.job_logs import job
 
-with job(snakemake):
-    prepare(snakemake.params.recipe, snakemake.input.files, snakemake.input.parts).save(snakemake.output[0])
+with job(snakemake) as recipe:
+    prepare(recipe, snakemake.input.files, snakemake.input.parts).save(snakemake.output[0])

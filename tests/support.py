@@ -13,10 +13,6 @@ import numpy as np
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.send_response(200)
-        self.end_headers()
-
     def do_GET(self):
         name = self.path.lstrip("/")
         self.server.hits[name] += 1
@@ -25,6 +21,10 @@ class Handler(BaseHTTPRequestHandler):
         body = self.server.files.get(name)
         if body is None or isinstance(fault, int):
             self.send_error(fault or 404)
+        elif str(fault).startswith("retry after"):
+            self.send_response(429)
+            self.send_header("Retry-After", fault.split()[-1])
+            self.end_headers()
         elif fault != "hang up":
             self.send_response(200)
             if fault == "cut chunks":
@@ -46,7 +46,7 @@ def serve(files=None, faults=None):
     """Serve `files` (name → bytes) at `server.url/name`. `server.hits` counts the GETs of each name.
 
     `faults` maps a name to what its first requests meet: an HTTP status, "cut", "cut chunks",
-    "cut unsized", "stall" or "hang up".
+    "cut unsized", "stall", "hang up" or "retry after 70".
     """
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.files, server.faults, server.hits = dict(files or {}), dict(faults or {}), Counter()

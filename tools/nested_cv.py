@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from genesieve.config.settings import Experiment
+from genesieve.config.experiment import Experiment
 from genesieve.data import recipes
 from genesieve.data.dataset import Dataset
-from genesieve.evaluation.cross_validation import cross_validate
-from genesieve.evaluation.folds import Design
+from genesieve.evaluation.fitting import fit_batch
 from genesieve.evaluation.metrics import wilson
-from genesieve.evaluation.refit import evaluate
+from genesieve.evaluation.splits import Splits
+from tools.in_process import evaluate
 from tools.shuffled_labels import catalogue_experiment
 
 METHODS = {"classification": ["FLD-NRS", "NRS", "Lasso", "SNRRF"], "clustering": ["LJELSR", "ReDaC", "RHNMF"]}
@@ -23,13 +23,14 @@ METHODS = {"classification": ["FLD-NRS", "NRS", "Lasso", "SNRRF"], "clustering":
 
 def nested_accuracy(dataset: Dataset, experiment: Experiment) -> float:
     """Each outer fold is predicted at the point that a cross-validation of its training samples chose."""
-    design, right = Design.of(dataset, experiment.folds, experiment.seed), 0
-    for fold in range(experiment.folds):
-        train, test = design.split(fold)
-        number = fold * experiment.n_points + evaluate(dataset.take_samples(train), experiment).best
-        predicted = cross_validate(dataset, experiment, range(number, number + 1)).by_number[number].predicted
-        right += np.count_nonzero(predicted == design.y[test])
-    return right / len(design.y)
+    splits, right = Splits.of(dataset, experiment).of_repeat(0), 0
+    for split in splits:
+        number = (
+            split.fold * experiment.n_points + evaluate(dataset.take_samples(split.train), experiment).best
+        )
+        ((fits,),) = fit_batch(dataset, [(experiment, range(number, number + 1))])
+        right += np.count_nonzero(fits.classes[0] == dataset.y[split.test])
+    return right / len(dataset.y)
 
 
 if __name__ == "__main__":

@@ -10,18 +10,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from genesieve.config.settings import Experiment
+from genesieve.config.experiment import Experiment
 from genesieve.data import recipes
 from genesieve.data.dataset import Dataset
-from genesieve.evaluation.refit import evaluate
 from genesieve.planning.plan import Plan
+from tools.in_process import evaluate
 
 METHODS = {"classification": ["FLD-NRS", "Lasso"], "clustering": ["ReDaC", "JELSR"]}
 
 
 def catalogue_experiment(task: str, method: str) -> Experiment:
     study = {"task": task, "datasets": ["all_aml"], "runs": 3, "methods": {method: {}}}
-    return Plan({"studies": {"proof": study}}).studies["proof"].study.experiments["all_aml", method]
+    return Plan({"studies": {"proof": study}}).studies["proof"].experiments["all_aml", method]
 
 
 def shuffled_scores(dataset: Dataset, experiment: Experiment, seeds: Iterable[int]) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Errors that the user can mend, which are shown without a traceback, and the wording of messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -22,3 +22,9 @@ def counted(count: int, noun: str) -> str:
     if count == 1:
         return f"1 {noun}"
     return f"{count:,} {noun}es" if noun.endswith("s") else f"{count:,} {noun}s"
+
+
+def first_few(names: Sequence[str], most: int = 8) -> str:
+    """`a, b, c and 5 more`, with long names cut short."""
+    shown = ", ".join(name if len(name) <= 60 else f"{name[:59]}…" for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

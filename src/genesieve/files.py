@@ -1,17 +1,23 @@
-"""Where the workflow's files are, and how outputs are written."""
+"""Where the workflow's files are, and how outputs are named and written."""
 
+import hashlib
+import json
 import os
 import re
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
 PARTIAL_SUFFIX = ".partial"
+# A younger scratch file may belong to a cluster job that outlived its run.
+SCRATCH_LIFETIME_SECONDS = 3600
 
 
 @contextmanager
@@ -25,6 +31,14 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def remove_old_scratch(folder: Path) -> None:
+    """Remove what `atomic` left behind in killed jobs."""
+    for scratch in folder.rglob(f".*{PARTIAL_SUFFIX}"):
+        with suppress(FileNotFoundError):
+            if scratch.stat().st_mtime < time.time() - SCRATCH_LIFETIME_SECONDS:
+                scratch.unlink()
 
 
 @contextmanager
@@ -54,12 +68,22 @@ def write_text(path: str | os.PathLike[str], text: str) -> None:
         scratch.write_text(text, encoding="utf-8")
 
 
+def digest(*parts: Any) -> str:
+    """A short hash of any settings, for a file's name."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def slug(name: str) -> str:
     """A user's name for something, as a safe part of a file name."""
     return re.sub(r"[^A-Za-z0-9_.-]", "_", name)[-80:]
 
 
 def remove_siblings(stamp: str | os.PathLike[str]) -> None:
-    """Withdraw the stamps of earlier plans, before the files that they vouch for are replaced."""
+    """Withdraw the stamps of earlier plans, before the tables or the page are replaced."""
     for earlier in Path(stamp).parent.iterdir():
         earlier.unlink()

@@ -2,12 +2,13 @@ import subprocess
 import sys
 
 import pytest
-import yaml
 
-from genesieve.cli.preflight import preflight
-from genesieve.config.loading import BUNDLED, from_snakemake, parse_yaml, read_config
+from genesieve.config.loading import BUNDLED, parse_yaml, read_config
+from genesieve.data.prepare import prepare
 from genesieve.errors import InputError
+from genesieve.evaluation.checks import check_study
 from genesieve.planning.plan import Plan
+from genesieve.planning.snakefile import merged_config
 
 
 def plan_of(methods="{kmeans: {}}", top="", study="", datasets="[all_aml]"):
@@ -15,8 +16,17 @@ def plan_of(methods="{kmeans: {}}", top="", study="", datasets="[all_aml]"):
     return Plan(parse_yaml(f"{top}\nstudies:\n  {entry}", "config.yaml"))
 
 
+def check(plan):
+    """The check job, and the prepare jobs that it needs."""
+    for job in plan.jobs["prepare"].values() if plan.check.inputs["datasets"] else ():
+        prepare(job.work, **job.inputs).save(job.output)
+    paths = iter(plan.check.inputs["datasets"])
+    for sources, names in plan.check.work:
+        check_study(sources, {name: next(paths) for name in names})
+
+
 def experiment_of(methods):
-    (experiment,) = plan_of(methods).studies["s"].study.experiments.values()
+    (experiment,) = plan_of(methods).studies["s"].experiments.values()
     return experiment
 
 
@@ -76,7 +86,7 @@ def test_a_fault_is_named_before_any_fit(changes, message, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     (tmp_path / "yeast.gmt").write_text("budding\t\tYAL001C\tYBR002W\n")
     with pytest.raises(InputError, match=message):
-        preflight(plan_of(**changes))
+        check(plan_of(**changes))
 
 
 def test_a_grid_replaces_the_catalogues_and_a_parameter_takes_its_axis():
@@ -87,20 +97,20 @@ def test_a_grid_replaces_the_catalogues_and_a_parameter_takes_its_axis():
     assert "n_neighbors" not in experiment_of("{RHNMF: {grid: {n_neighbors: [3, 5]}}}").estimator["params"]
 
 
-def test_snakemakes_reading_of_yaml_is_undone(tmp_path):
+def test_under_snakemake_too_a_config_is_yaml_1_2(tmp_path):
     path = tmp_path / "mine.yaml"
     path.write_text(
         "seed: 1\nstudies:\n"
         "  no: {task: clustering, datasets: all_aml, methods: {GNMF: {grid: {alpha: [1e-5]}}}}"
     )
-    plan = Plan(from_snakemake(yaml.safe_load(path.read_text()) | {"offline": "false", "seed": 7}, [path]))
-    assert plan.studies["no"].study.experiments["all_aml", "GNMF"].grid == {"alpha": [1e-5]}
+    plan = Plan(merged_config([path], {"offline": "false", "seed": 7}))
+    assert plan.studies["no"].experiments["all_aml", "GNMF"].grid == {"alpha": [1e-5]}
     assert (plan.config["offline"], plan.config["seed"], plan.config["name"]) == (False, 7, "mine")
 
 
 def test_the_example_is_loaded_only_without_studies():
-    assert from_snakemake({"seed": 3}, [])["studies"].keys() == {"ljelsr", "rhnmf", "fld-nrs"}
-    assert from_snakemake({"studies": {"s": {}}}, [])["studies"] == {"s": {}}
+    assert merged_config([], {"seed": 3})["studies"].keys() == {"ljelsr", "rhnmf", "fld-nrs"}
+    assert merged_config([], {"studies": {"s": {}}})["studies"] == {"s": {}}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -114,15 +124,21 @@ def test_a_config_as_windows_saves_it(encoding, tmp_path):
 def test_bundled_configs_plan(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     plan = Plan(read_config(name))
-    assert bool(plan.downloads) == (name != "example")
-    preflight(Plan(read_config(name) | {"offline": True}))
+    assert bool(plan.jobs["fetch"]) == (name != "example")
+    check(Plan(read_config(name) | {"offline": True}))
 
 
 def test_the_first_paper_has_its_full_grids():
-    experiments = Plan(read_config("papers")).studies["ljelsr"].study.experiments
+    experiments = Plan(read_config("papers")).studies["ljelsr"].experiments
     assert [experiments[name, "LJELSR"].n_fits for name in ("all_aml", "colon", "esca")] == [6655] * 3
 
 
+@pytest.mark.parametrize("name", ["genesieve.methods.jelsr.LJELSR", "genesieve.LJELSR"])
+def test_a_class_is_found_by_its_export_and_by_its_path_in_the_first_release(name):
+    found = experiment_of(f"{{mine: {{class: {name}}}}}").estimator["class"]
+    assert found == experiment_of("{LJELSR: {}}").estimator["class"]
+
+
 def test_planning_loads_no_numpy():
-    code = "import sys, genesieve.planning.snakefile as h; h.plan_or_exit({}, []); sys.exit('numpy' in sys.modules)"
+    code = "import sys, genesieve.planning.snakefile as s; s.Run([], {}); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -2,12 +2,16 @@
 
 import copy
 import os
+from collections import defaultdict
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from genesieve.config.loading import read_config
+from genesieve.files import PACKAGE
 from genesieve.planning import fingerprint
 from genesieve.planning.plan import Plan
 
@@ -37,8 +41,21 @@ def config(tmp_path, monkeypatch):
     return copy.deepcopy(CONFIG)
 
 
+def fit_jobs(plan):
+    """Each (dataset, method)'s planned fits: the job, the method's key and the fit numbers."""
+    found = defaultdict(list)
+    for name, job in plan.jobs["fit"].items():
+        for keyed, numbers in job.work:
+            found[name.partition("/")[0], keyed.name].append((job, keyed, numbers))
+    return found
+
+
 def results(config):
-    return Plan(config).studies["s"].results
+    """What each result is stored under, and the matrix that it is computed from."""
+    return {
+        key: (keyed.refit_key, job.inputs["dataset"])
+        for key, ((job, keyed, _), *_) in fit_jobs(Plan(config)).items()
+    }
 
 
 def changed(before, config):
@@ -72,59 +89,92 @@ def test_settings_count(config):
     assert changed(before, config) == ALL - {("all_aml", "own")}
 
 
+OWN = {("mine", "own"), ("all_aml", "own")}
+
+
 @pytest.mark.parametrize(
-    ("file", "affected"),
+    ("file", "old", "new", "affected"),
     [
-        ("methods/graphs.py", ALL),  # a user's class may build on the package's
-        ("evaluation/tasks.py", ALL),
-        ("data/preprocess.py", ALL),
-        ("methods/rough_sets/nrs.py", {("mine", "own"), ("all_aml", "own")}),
-        ("report/formats/flat_files.py", set()),
+        ("methods/graphs.py", "BLOCK_ENTRIES = ", "BLOCK_ENTRIES = 1 + ", ALL - OWN),
+        ("methods/rough_sets/nrs.py", "0.15", "0.2", set()),
+        ("evaluation/tasks/clustering.py", "tol=0,", "tol=1,", ALL),
+        ("evaluation/tasks/classification.py", "-scores", "+scores", set()),
+        ("data/steps.py", "values += 1", "values += 2", ALL),
+        ("data/steps.py", "cannot take negative", "refuses negative", set()),
+        ("methods/nmf/base.py", "must be a finite", "has to be a finite", set()),
+        ("methods/nmf/base.py", "# The graph term", "# That term", set()),
+        ("evaluation/model.py", "A model: preprocessing", "Preprocessing", set()),
+        ("data/readers/layout.py", "has a single column", "has one column", set()),
+        ("errors.py", "Did you mean", "Perhaps", set()),
+        ("evaluation/metrics.py", '"ari": ari,', '"ari": ari, "again": ari,', set()),
+        ("evaluation/tasks/task.py", '"nmi", "ari")', '"nmi", "ari", "again")', set()),
+        ("report/formats/flat_files.py", ".6g", ".7g", set()),
     ],
 )
-def test_an_edit_to_the_library_reaches_what_imports_it(config, monkeypatch, file, affected):
+def test_an_edit_to_the_library_reaches_the_fits_that_it_can_change(config, edited, file, old, new, affected):
+    before = results(config)
+    with edited(file, old, new):
+        assert changed(before, config) == affected
+
+
+def test_a_users_class_that_imports_the_package_follows_its_methods(config, tmp_path, edited):
+    (tmp_path / "helper.py").write_text("from genesieve import NRS as f")
+    before = results(config)
+    with edited("methods/rough_sets/nrs.py", "0.15", "0.2"):
+        assert changed(before, config) == OWN
+
+
+@pytest.fixture
+def edited(monkeypatch):
     def forget():
-        for cached in (fingerprint.stage_hash, fingerprint.folder_hash, fingerprint._own_class_hash):
-            cached.cache_clear()
+        fingerprint.module_code.cache_clear()
 
-    before, section = results(config), Plan(config).section("s")
-    read, edited = type(fingerprint.PACKAGE).read_bytes, fingerprint.PACKAGE / file
-    assert edited.exists()
-    with monkeypatch.context() as patch:
-        patch.setattr(type(edited), "read_bytes", lambda path: read(path) + b"#" * (path == edited))
-        forget()
-        found, new_section = changed(before, config), Plan(config).section("s")
+    @contextmanager
+    def edit(file, old, new):
+        path, read = PACKAGE / file, Path.read_bytes
+        assert old.encode() in read(path)
+        content = read(path).replace(old.encode(), new.encode())
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "read_bytes", lambda own: content if own == path else read(own))
+            forget()
+            yield
+
+    yield edit
     forget()
-    assert found == affected
-    assert new_section != section
 
 
-def test_a_study_that_extends_a_paper_shares_its_fits(config):
-    paper = Plan(read_config("papers")).studies["fld-nrs"].results
+def test_a_study_that_extends_a_paper_adds_only_its_own_fit_jobs(config):
+    paper = Plan(read_config("papers") | {"only": ["fld-nrs"]}).jobs["fit"]
     study = {"extends": "papers/fld-nrs", "methods": {"own": {"class": "own.Own"}}}
-    extended = results({"name": "papers", "studies": {"s": study}})
-    assert {key: path for key, path in extended.items() if key[1] != "own"} == paper
+    extended = Plan({"name": "papers", "studies": {"s": study}}).jobs["fit"]
+    assert paper.keys() < extended.keys()
+    assert {keyed.name for name in extended.keys() - paper for keyed, _ in extended[name].work} == {"own"}
 
 
-@given(st.integers(1, 40) | st.just("auto"))
-def test_batches_cover_every_fit_once(fits_per_job):
-    study = {"task": "clustering", "datasets": ["esca"], "methods": {"LJELSR": {}}}
-    (job,) = Plan({"fits_per_job": fits_per_job, "studies": {"s": study}}).evaluations.values()
-    batches = job.batches or [range(60)]
-    assert [number for batch in batches for number in batch] == list(range(60))
-    assert fits_per_job == "auto" or len(batches[0]) == fits_per_job
+@given(st.integers(1, 40) | st.just("auto"), st.sampled_from(["colon", "esca", "paad_hnsc_esca"]))
+def test_batches_cover_every_fit_once(fits_per_job, dataset):
+    study = {"task": "clustering", "datasets": [dataset], "methods": {"LJELSR": {}, "PCA": {}, "GNMF": {}}}
+    planned = fit_jobs(Plan({"fits_per_job": fits_per_job, "studies": {"s": study}}))
+    assert len(planned) == 3
+    for batches in planned.values():
+        n_fits = batches[0][1].experiment.n_fits
+        assert [number for *_, numbers in batches for number in numbers] == list(range(n_fits))
+        assert fits_per_job == "auto" or len(batches[0][2]) == min(fits_per_job, n_fits)
+
+
+def refit_requests(datasets, method):
+    study = {"task": "clustering", "datasets": datasets, "methods": {method: {}}}
+    return [job.request for job in Plan({"studies": {"s": study}}).jobs["refit"].values()]
 
 
 def test_requests_grow_with_the_data_and_on_retry():
-    study = {"task": "clustering", "datasets": ["all_aml", "paad_hnsc_esca"], "methods": {"RHNMF": {}}}
-    small, large = (job.refit_request for job in Plan({"studies": {"s": study}}).evaluations.values())
+    small, large = refit_requests(["all_aml", "paad_hnsc_esca"], "RHNMF")
     assert small.mem_mb(1) < large.mem_mb(1) < large.mem_mb(2)
     assert int(large.runtime(1).removesuffix("m")) < int(large.runtime(2).removesuffix("m"))
 
 
 def test_only_a_long_refit_gets_threads():
-    study = {"task": "clustering", "datasets": ["all_aml", "pbmc"], "methods": {"kmeans": {}}}
-    short, long = (job.refit_request for job in Plan({"studies": {"s": study}}).evaluations.values())
+    short, long = refit_requests(["all_aml", "pbmc"], "kmeans")
     assert short.threads == 1 < long.threads
 
 
@@ -134,8 +184,8 @@ def test_a_missing_or_damaged_source_is_not_run_only_offline(config, tmp_path):
         "studies": {"s": {"task": "clustering", "datasets": ["colon"], "methods": {"PCA": {}}}},
     }
     (tmp_path / "Colon.rda").write_text("not the file")
-    assert not Plan(config).studies["s"].not_run
-    reason = Plan(config | {"offline": True}).studies["s"].not_run["colon"]
+    assert not Plan(config).tables["s"].work.not_run
+    reason = Plan(config | {"offline": True}).tables["s"].work.not_run["colon"]
     assert "Colon.rda fails its checksum" in reason
     assert "colon.csv is not on disk" in reason
 
@@ -143,5 +193,5 @@ def test_a_missing_or_damaged_source_is_not_run_only_offline(config, tmp_path):
 def test_a_urls_secrets_stay_out_of_the_report(config):
     config["datasets"]["mine"]["expression"] = "https://me:secret@example.org/x.csv?token=secret"
     plan = Plan(config)
-    assert plan.settings["datasets"]["mine"]["expression"] == "https://example.org/x.csv"
-    assert "secret" not in str(plan.studies["s"].checksums)
+    assert plan.report.work["datasets"]["mine"]["expression"] == "https://example.org/x.csv"
+    assert "secret" not in str(plan.tables["s"].work.checksums)

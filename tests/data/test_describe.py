@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 
-from genesieve.data.dataset import Dataset, dense
+from genesieve.data.dataset import Dataset
 from genesieve.data.describe import describe, suggest_preprocessing
+from genesieve.data.matrices import dense
 from genesieve.data.preprocess import Preprocessor
 
 rng = np.random.default_rng(0)

@@ -2,23 +2,23 @@ import hashlib
 import socket
 import subprocess
 import sys
-from threading import Event
+import time
 
 import pytest
 
 from genesieve.data import download as module
-from genesieve.data.download import DownloadError, download, fetch_all
+from genesieve.data.download import TRANSFERS, DownloadError, download, fetch_all
 from genesieve.data.sources import Source, locate
 from tests.support import serve
 
 BODY = bytes(range(256)) * 1000
 SHA256 = hashlib.sha256(BODY).hexdigest()
-ATTEMPTS = 4
+ATTEMPTS = 5
 
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(module, "PAUSES", (0,) * (ATTEMPTS - 1))
+    monkeypatch.setattr(module, "RETRY", module.RETRY.new(backoff_factor=0))
     monkeypatch.setenv("no_proxy", "*")
 
 
@@ -72,11 +72,11 @@ def test_a_passing_fault_is_retried(server, tmp_path, monkeypatch, fault):
 @pytest.mark.parametrize(
     ("name", "sha256", "fault", "cause", "hits"),
     [
-        ("a", None, "cut", "cut off", ATTEMPTS),
-        ("a", None, "cut chunks", "cut off", ATTEMPTS),
+        ("a", None, "cut", "cut off", TRANSFERS),
+        ("a", None, "cut chunks", "cut off", TRANSFERS),
         ("a", SHA256, 503, "HTTP 503", ATTEMPTS),
-        ("wrong", SHA256, None, "checksum", ATTEMPTS),
-        ("empty", None, None, "empty", ATTEMPTS),
+        ("wrong", SHA256, None, "checksum", TRANSFERS),
+        ("empty", None, None, "empty", TRANSFERS),
         ("absent", SHA256, None, "HTTP 404", 1),
     ],
 )
@@ -96,59 +96,53 @@ def test_the_message_holds_no_password(server, tmp_path):
 
 
 def test_a_malformed_url_and_an_unwritable_target_are_reported(server, tmp_path):
-    assert "No scheme" in fetch_all([Source("a", "a.csv")], tmp_path, None)["a"]
+    assert "MissingSchema" in fetch_all([Source("a", "a.csv")], tmp_path)["a"]
     (tmp_path / "file").touch()
-    assert str(tmp_path / "file") in fetch_all([source(server)], tmp_path / "file", None)["a"]
+    assert str(tmp_path / "file") in fetch_all([source(server)], tmp_path / "file")["a"]
 
 
-def test_fetch_all_gets_only_what_is_missing(server, tmp_path):
-    mirror, cache = tmp_path / "mirror", tmp_path / "cache"
-    mirror.mkdir()
-    held = {"a": BODY, "b": b"damaged"}
-    for name, body in held.items():
-        (mirror / name).write_bytes(body)
-    sources = [source(server, name) for name in ("absent", "a", "b", "absent")]
-    for _ in range(2):
-        assert list(fetch_all(sources, cache, mirror)) == ["absent"]
-    assert server.hits == {"absent": 2, "b": 1}
-    assert {path.name: path.read_bytes() for path in cache.iterdir()} == {"b": BODY}
-    assert {path.name: path.read_bytes() for path in mirror.iterdir()} == held
+def test_a_file_takes_one_request(server, tmp_path):
+    assert list(fetch_all([source(server, name) for name in ("absent", "a")], tmp_path)) == ["absent"]
+    assert server.hits == {"absent": 1, "a": 1}
+
+
+def test_retry_after_is_honoured_and_a_host_that_keeps_refusing_is_left_alone(server, tmp_path, monkeypatch):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    server.faults["a"] = ["retry after 70"] * ATTEMPTS
+    failures = fetch_all([source(server), source(server, "b")], tmp_path)
+    assert ["HTTP 429" in reason for reason in failures.values()] == [True, True]
+    assert (waits, server.hits) == ([70] * (ATTEMPTS - 1), {"a": ATTEMPTS})
 
 
 def test_a_refusing_host_costs_only_its_own_files(server, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        failures = fetch_all([*many(closed.getsockname()[1]), source(server)], tmp_path, None)
+        failures = fetch_all([*many(closed.getsockname()[1]), source(server)], tmp_path)
     assert len(failures) == 25
     assert all(name in reason and "refused" in reason for name, reason in failures.items())
     assert (tmp_path / "a").read_bytes() == BODY
 
 
-@pytest.mark.parametrize(("hangs", "cause", "tries"), [(False, "no such name", 2), (True, "timed out", 1)])
-def test_with_no_network_a_host_is_tried_for_one_file(tmp_path, monkeypatch, hangs, cause, tries):
+def test_with_no_network_a_host_is_tried_for_one_file(tmp_path, monkeypatch):
     lookups = []
 
     def look_up(*arguments):
         lookups.append(arguments)
-        if hangs:
-            Event().wait()
         raise socket.gaierror(socket.EAI_NONAME, "no such name")
 
     monkeypatch.setattr(socket, "getaddrinfo", look_up)
-    if hangs:
-        monkeypatch.setattr(module, "PROBE_DEADLINE", 0.5)
-    failures = fetch_all(many(80), tmp_path, None)
-    assert [cause in reason for reason in failures.values()] == [True] * 25
-    assert len(lookups) == tries
+    failures = fetch_all(many(80), tmp_path)
+    assert ["no such name" in reason for reason in failures.values()] == [True] * 25
+    assert len(lookups) == 2
 
 
 def test_a_host_that_connects_and_stays_silent_is_tried_for_one_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(module, "PROBE_TIMEOUT", 0.1)
     monkeypatch.setattr(module, "TIMEOUTS", (1, 0.1))
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        failures = fetch_all(many(silent.getsockname()[1]), tmp_path, None)
+        failures = fetch_all(many(silent.getsockname()[1]), tmp_path)
         silent.setblocking(False)
-        for _ in ("probe", "first file"):
+        for _ in ("first try", "second try"):
             silent.accept()[0].close()
         with pytest.raises(BlockingIOError):
             silent.accept()

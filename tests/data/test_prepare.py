@@ -3,10 +3,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from genesieve.config.settings import Recipe
 from genesieve.data import recipes
 from genesieve.data.dataset import Dataset
 from genesieve.data.prepare import join, prepare
+from genesieve.data.sources import Recipe
 from genesieve.errors import InputError
 
 

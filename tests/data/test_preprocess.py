@@ -1,12 +1,20 @@
+import pickle
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse, stats
+from sklearn.base import clone
 from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.svm import SVC
+from sklearn.utils.estimator_checks import check_estimator
 
-from genesieve.data.dataset import dense
+from genesieve.data.matrices import dense
 from genesieve.data.preprocess import Preprocessor
 from genesieve.errors import InputError
 
@@ -82,9 +90,46 @@ def test_negative_values_are_refused_with_the_remedy(step):
 
 def test_other_refusals(split):
     with pytest.raises(InputError, match="Did you mean 'log2'"):
-        Preprocessor(["log"])
+        Preprocessor(["log"]).fit(split[0])
     with pytest.raises(InputError, match="No gene varies"):
         Preprocessor([{"floor": 1e9}]).fit_transform(split[0])
+
+
+@pytest.fixture
+def frame(split):
+    return pd.DataFrame(split[0], columns=list("ihgfedcba"))
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+def test_scikit_learns_checks_pass():
+    check_estimator(Preprocessor([{"top_variance": 3}, "minmax"]))
+
+
+def test_it_clones_pickles_and_is_tuned_in_a_pipeline(frame):
+    steps = Preprocessor(["cpm", "log2", {"top_variance": 4}, "minmax"]).set_output(transform="pandas")
+    expected = clone(steps).fit_transform(frame)
+    assert list(expected) == list(frame.columns[steps.fit(frame).kept])
+    assert pickle.loads(pickle.dumps(steps.set_output(transform="pandas"))).transform(frame).equals(expected)
+    grid = {"preprocessor__steps": [[{"keep_genes": ["a"]}], [{"keep_genes": ["i"]}]]}
+    labels = frame.i > frame.i.median()
+    search = GridSearchCV(make_pipeline(Preprocessor(), SVC()), grid, cv=2).fit(frame, labels)
+    assert search.best_estimator_[0].get_feature_names_out().tolist() == ["i"]
+
+
+@given(st.permutations(range(9)))
+def test_a_frames_genes_go_by_id(order):
+    frame = pd.DataFrame(np.random.default_rng(0).gamma(2, 20, (10, 9)), columns=range(100, 109))
+    steps = Preprocessor(["cpm", {"top_variance": 4}, "standardize_genes"]).fit(frame)
+    other = frame.iloc[:, order].rename(columns=str).assign(extra=1e6)
+    np.testing.assert_array_equal(steps.transform(other), steps.transform(frame))
+
+
+def test_missing_or_ambiguous_genes_are_named(frame):
+    steps = Preprocessor().fit(frame)
+    with pytest.raises(InputError, match="lack 2 needed genes: c, a"):
+        steps.transform(frame.drop(columns=["a", "c"]))
+    with pytest.raises(InputError, match="Repeated gene ids cannot be matched: b"):
+        steps.transform(pd.concat([frame, frame[["b"]]], axis=1))
 
 
 @given(

@@ -313,7 +313,7 @@ def test_a_missing_file_is_named(tmp_path):
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_text_past_a_limit_is_refused(read, monkeypatch, unit, limit, pack):
     monkeypatch.setitem(LIMITS, unit, limit)
-    monkeypatch.setattr("genesieve.data.readers.text.SMALL", 16)
+    monkeypatch.setattr("genesieve.data.readers.text.CHUNK_BYTES", 16)
     with pytest.raises(InputError, match=f"limit of {limit} {unit}"):
         read(pack(TABLE.encode()), None)
 

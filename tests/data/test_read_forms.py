@@ -15,7 +15,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from genesieve.data.dataset import Dataset, dense
+from genesieve.data.dataset import Dataset
+from genesieve.data.matrices import dense
 from genesieve.data.read import read_dataset
 
 GENE_STYLES = [

@@ -24,7 +24,7 @@ def conda_pins():
 
 def imported_by_jobs():
     """The third-party modules that the scripts and the methods import, at any depth."""
-    pending = [*ROOT.glob("scripts/*.py"), *ROOT.glob("src/genesieve/methods/*.py")]
+    pending = [*ROOT.glob("scripts/*.py"), *ROOT.glob("src/genesieve/methods/**/*.py")]
     seen, modules = set(), set()
     while pending:
         if (path := pending.pop()) in seen or not path.is_file():

@@ -88,5 +88,5 @@ def test_jobs_in_conda(installation, tmp_path):
     for name, library in (("checkout", ROOT / "src"), ("wheel", installation)):
         outdir = tmp_path / name / "results/tiny"
         assert tables(outdir)["samples.tsv"] == tables(tmp_path / "pip/results/tiny")["samples.tsv"]
-        log = next(outdir.glob("logs/refit/*/first_genes-*.log")).read_text()
+        log = next(outdir.glob("logs/check/*.log")).read_text()
         assert f"\n{tmp_path / 'environments'}/" in log and f" {library}/" in log

@@ -19,7 +19,7 @@ PLAIN = [*SNAKEMAKE, "--cores", "1", "--configfile", "tiny.json"]
 
 def test_after_ctrl_c_the_same_command_carries_on(tmp_path):
     outdir = write_study(tmp_path)
-    command = [*LAUNCHER, "--until", "refit"]
+    command = [*LAUNCHER, "--until", "fit"]
     (tmp_path / "hold").touch()
     with started(tmp_path, *command) as launcher:
         wait_until((tmp_path / "holding").exists)
@@ -47,7 +47,7 @@ def test_a_killed_run_needs_no_unlock_and_keeps_what_its_jobs_finish(tmp_path):
         wait_until(lambda: len(finished(outdir)) == 2)
     before = finished(outdir)
 
-    run(tmp_path, *PLAIN, "--until", "refit")
+    run(tmp_path, *PLAIN, "--until", "fit")
     assert finished(outdir) == before
 
 

@@ -77,18 +77,21 @@ def test_tables_requests_and_a_retry(command, tmp_path, local_tables):
     assert tables(outdir) == local_tables
 
     plan = Plan(read_config(folder / "tiny.json"))
-    killed, batched = plan.evaluations.values()
-    assert batched.batches and not killed.batches
-    assert batched.refit_request.threads == 2
-    expected = [row(job.request) for job in plan.preparations.values()]
-    expected += [row(batched.workload.request(len(batch), refit=False)) for batch in batched.batches]
-    expected += [row(batched.refit_request, threads=2), row(killed.refit_request, "FAILED")]
+    (killed,) = (job for job in plan.jobs["fit"].values() if job.work[0][0].name == "first_genes")
+    others = [job for rule in ("prepare", "check", "fit", "score") for job in plan.jobs[rule].values()]
+    refits = [job.request for job in plan.jobs["refit"].values()]
+    assert len(plan.jobs["fit"]) > 2 and max(request.threads for request in refits) == 2
+    expected = [row(job.request) for job in others if job is not killed]
+    expected += [row(request, threads=request.threads) for request in refits]
+    expected += [row(killed.request, "FAILED"), row(killed.request, attempt=2)]
     # The tables and the report are not among them.
-    assert received(folder) == sorted([*expected, row(killed.refit_request, attempt=2)])
+    assert received(folder) == sorted(expected)
     if command.startswith("launcher"):
         messages = output[: output.rindex("Jobs: ")].splitlines()
         assert [
-            line for line in messages if not re.match("Jobs: |Error in rule| {4}|Trying to restart", line)
+            line
+            for line in messages
+            if not re.match("Using profile|Jobs: |Error in rule|Trying to restart", line)
         ] == []
 
 
@@ -100,4 +103,4 @@ def test_ctrl_c_cancels_the_jobs(command, tmp_path):
         wait_until((tmp_path / "holding").exists)
         os.killpg(launcher.pid, signal.SIGINT)
         assert launcher.wait(timeout=120) == 130
-    wait_until(lambda: [state for state, *_ in received(tmp_path)] == ["CANCELLED", "COMPLETED"])
+    wait_until(lambda: [state for state, *_ in received(tmp_path)] == ["CANCELLED", "COMPLETED", "COMPLETED"])

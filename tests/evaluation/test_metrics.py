@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn import metrics as reference
 
-from genesieve.evaluation.metrics import METRICS, binomial_intervals, confusion, match_clusters, wilson
+from genesieve.evaluation.metrics import METRICS, binomial_intervals, confusion, wilson
+from genesieve.evaluation.tasks.clustering import match_clusters
 
 
 def labellings(seed, k):

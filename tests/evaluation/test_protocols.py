@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -11,18 +12,22 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from genesieve.config.loading import bundled
-from genesieve.config.settings import Experiment
 from genesieve.data.dataset import Dataset
-from genesieve.errors import InputError
-from genesieve.evaluation.cross_validation import Fits, cross_validate
-from genesieve.evaluation.folds import Design
-from genesieve.evaluation.refit import evaluate
-from genesieve.evaluation.result import Result
+from genesieve.evaluation.fitting import cross_validate, fit_and_store, fit_batch
+from genesieve.evaluation.model import Training, fit_models
+from genesieve.evaluation.predictions import FitFolder, Predictions
+from genesieve.evaluation.splits import Splits
+from genesieve.evaluation.tasks.task import TASKS
+from tools.in_process import evaluate
 from tools.nested_cv import nested_accuracy
 from tools.shuffled_labels import shuffled_scores
 
 CATALOGUE = bundled("methods.yaml")
 BEST_K = {"class": "sklearn.feature_selection.SelectKBest"}
+
+
+def experiment_of(task, estimator, grid, **settings):
+    return TASKS[task].experiment(estimator, grid=grid, **settings)
 
 
 def planted(shift=3.0, n=36, m=150, seed=0):
@@ -39,7 +44,7 @@ def listed(name, task, **changes):
         key: values[:2] if key == "alpha" else values[:1] for key, values in entry.get("grid", {}).items()
     }
     estimator = {"class": entry["class"], "params": entry.get("params", {})}
-    return Experiment(task, estimator, grid, **{"folds": 3, "runs": 3} | changes)
+    return experiment_of(task, estimator, grid, **{"folds": 3, "runs": 3} | changes)
 
 
 class Fragile(TransformerMixin, BaseEstimator):
@@ -69,10 +74,9 @@ def importable(monkeypatch):
 
 @pytest.mark.parametrize("task", ["clustering", "classification"])
 @pytest.mark.parametrize("name", CATALOGUE)
-def test_every_method_runs_in_either_task_or_says_why_not(name, task, tmp_path):
-    evaluate(planted(shift=6), listed(name, task)).save(tmp_path / "result.npz")
-    result = Result.load(tmp_path / "result.npz")
-    if task == "clustering" and name in ("Lasso", "NRS", "RF", "SNRRF", "FLD-NRS"):
+def test_every_method_runs_in_either_task_or_says_why_not(name, task):
+    result = evaluate(planted(shift=6), listed(name, task))
+    if task == "clustering" and CATALOGUE[name].get("task") == "classification" and name != "all_genes":
         assert "needs labels" in result.not_applicable
     elif name == "majority":
         assert [scores["accuracy"].value for scores in result.scores.values()] == [0.5, 0.5]
@@ -83,14 +87,14 @@ def test_every_method_runs_in_either_task_or_says_why_not(name, task, tmp_path):
 
 def test_classification_equals_a_scikit_learn_pipeline():
     dataset = planted(shift=0.8)
-    result = evaluate(dataset, Experiment("classification", BEST_K, {"k": [8]}))
-    design = Design.of(dataset, 5, 0)
-    X, y, folds = dataset.matrix, design.y, PredefinedSplit(design.fold_of)
+    experiment = experiment_of("classification", BEST_K, {"k": [8]})
+    result = evaluate(dataset, experiment)
+    X, y, folds = dataset.matrix, dataset.y, PredefinedSplit(Splits.of(dataset, experiment).fold_of(0))
     svm = make_pipeline(StandardScaler(), SVC(kernel="linear"))
     honest = cross_val_predict(make_pipeline(SelectKBest(k=8), svm), X, y, cv=folds)
     optimistic = cross_val_predict(svm, SelectKBest(k=8).fit_transform(X, y), y, cv=folds)
-    assert np.array_equal(result.predicted, honest)
-    assert np.array_equal(result.in_sample_predicted, optimistic)
+    assert np.array_equal(result.predicted[0], honest)
+    assert np.array_equal(result.in_sample_classes[0], optimistic)
     assert not np.array_equal(honest, optimistic)
 
 
@@ -107,44 +111,73 @@ def test_a_test_fold_changes_nothing_that_was_fitted(name, task, monkeypatch):
     dataset = planted(shift=1, m=300)
     dataset.matrix[::7, 3] = np.nan
     experiment = listed(name, task, steps=("log2", {"top_variance": 200}, "minmax"))
-    design = Design.of(dataset, 3, 0)
-    test = design.split(0)[1]
-    before = cross_validate(dataset, experiment, range(1)).by_number[0]
+    splits = Splits.of(dataset, experiment)
+    test = splits.rows[0].test
+    ((before,),) = fit_batch(dataset, [(experiment, range(1))])
 
-    X, y = dataset.matrix.copy(), design.y.copy()
+    X, y = dataset.matrix.copy(), dataset.y.copy()
     X[test[1:]] = np.random.default_rng(1).gamma(1, 50, X[test[1:]].shape)
     y[test] = (y[test] + 1) % 3
-    monkeypatch.setattr(Design, "of", lambda *_: replace(design, y=y))
-    after = cross_validate(replace(dataset, matrix=X), experiment, range(1)).by_number[0]
-    assert len(before.genes)
+    monkeypatch.setattr(Splits, "of", lambda *_: splits)
+    changed = replace(dataset, matrix=X, classes=dataset.class_names[y].tolist())
+    ((after,),) = fit_batch(changed, [(experiment, range(1))])
+    assert before.genes.size
     assert np.array_equal(before.genes, after.genes)
-    assert before.predicted[0] == after.predicted[0]
+    assert np.allclose(before.class_scores[0, 0], after.class_scores[0, 0])
 
 
 @pytest.mark.parametrize("name", ["RHNMF", "JELSR"])
-def test_batches_and_grid_order_do_not_matter(name, tmp_path):
+def test_batches_company_and_grid_order_do_not_matter(name, tmp_path):
     dataset, experiment = planted(shift=1), listed(name, "clustering")
-    whole = evaluate(dataset, experiment)
-    reordered = replace(
-        experiment, grid={key: values[::-1] for key, values in reversed(experiment.grid.items())}
-    )
-    for number in range(experiment.n_fits):
-        cross_validate(dataset, reordered, range(number, number + 1)).save(tmp_path / f"{number}.npz")
-    apart = evaluate(dataset, reordered, Fits.load(tmp_path.iterdir()))
-    assert (apart.scores, apart.best, apart.fold_genes) == (whole.scores, whole.best, whole.fold_genes)
+    whole = cross_validate(dataset, experiment)
+    grid = {key: values[::-1] for key, values in reversed(experiment.grid.items())}
+    folder, other = FitFolder(tmp_path / "own"), (listed("PCA", "clustering"), range(3), FitFolder(tmp_path))
+    for number in reversed(range(experiment.n_fits)):
+        fit_and_store(dataset, [other, (replace(experiment, grid=grid), range(number, number + 1), folder)])
+    apart = Predictions.of(folder.load(), Splits.of(dataset, experiment), experiment.n_points, 3)
+    assert np.array_equal(apart.classes, whole.classes)
+    assert np.array_equal(apart.genes, whole.genes)
+
+
+def test_stored_fits_are_not_made_again_and_a_gap_is_noticed(tmp_path):
+    dataset, experiment, folder = planted(), listed("Lasso", "classification"), FitFolder(tmp_path)
+    for numbers in (range(3), range(1, 5), range(2, 4)):
+        fit_and_store(dataset, [(experiment, numbers, folder)])
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["0-3.npz", "3-5.npz"]
+    with pytest.raises(FileNotFoundError, match="stored fits are gone"):
+        Predictions.of(folder.load(), Splits.of(dataset, experiment), experiment.n_points, 3)
+
+
+def test_class_scores_are_the_classifiers_own():
+    dataset = planted(shift=0.8)
+    experiment = experiment_of("classification", BEST_K, {"k": [8]})
+    folds = PredefinedSplit(Splits.of(dataset, experiment).fold_of(0))
+    pipeline = make_pipeline(SelectKBest(k=8), StandardScaler(), SVC(kernel="linear"))
+    expected = cross_val_predict(pipeline, dataset.matrix, dataset.y, cv=folds, method="decision_function")
+    assert np.allclose(cross_validate(dataset, experiment).class_scores[0, 0], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(("name", "task"), [("SNRRF", "classification"), ("JELSR", "clustering")])
+def test_a_model_predicts_by_gene_id_and_pickles(name, task):
+    dataset, new = planted(shift=6), planted(shift=6, seed=1)
+    experiment = listed(name, task, steps=("log2", {"top_variance": 120}))
+    (model,) = fit_models(experiment, Training.of(dataset, experiment.steps), experiment.points()[:1], 3, 0)
+    assert set(model.genes[:5]) < set(dataset.genes[:15])
+    calls = pickle.loads(pickle.dumps(model)).predict(new.expression.iloc[:, ::-1])
+    assert calls.tolist() == new.classes
 
 
 @pytest.mark.parametrize("name", ["Fragile", "FragileGrid"])
 def test_a_failed_point_is_counted_and_the_rest_stands(name, importable):
     estimator = {"class": f"sklearn.preprocessing.{name}"}
-    result = evaluate(planted(), Experiment("clustering", estimator, {"size": [1, 2, 3, 4]}, runs=2))
+    result = evaluate(planted(), experiment_of("clustering", estimator, {"size": [1, 2, 3, 4]}, runs=2))
     assert result.failures == {
         "LinAlgError: singular": 1,
         "FloatingPointError: the method's output is not finite": 1,
     }
     assert np.array_equal(result.grid_accuracy, [1, np.nan, np.nan, 1], equal_nan=True)
-    with pytest.raises(InputError, match=r"Every grid point failed.*singular"):
-        evaluate(planted(), Experiment("clustering", estimator, {"size": [2]}))
+    failed = evaluate(planted(), experiment_of("clustering", estimator, {"size": [2]}))
+    assert failed.not_applicable == "every grid point failed, the first with LinAlgError: singular"
 
 
 def test_negative_values_are_not_clipped_for_nmf():
@@ -175,7 +208,7 @@ def test_genes_are_numbered_as_in_the_dataset_and_never_constant():
         "class": "sklearn.feature_selection.RFE",
         "params": {"estimator": {"class": "sklearn.svm.LinearSVC"}, "step": 0.5},
     }
-    result = evaluate(dataset, Experiment("classification", rfe, {"n_features_to_select": [6]}))
+    result = evaluate(dataset, experiment_of("classification", rfe, {"n_features_to_select": [6]}))
     assert len(result.genes) == 6
     assert set(result.genes) <= set(range(3, 15))
 
@@ -188,7 +221,7 @@ def test_a_class_of_one_sample_runs():
 
 
 def test_shuffled_labels_score_at_chance_only_when_held_out():
-    experiment = Experiment("classification", BEST_K, {"k": [2, 5, 10, 20]})
+    experiment = experiment_of("classification", BEST_K, {"k": [2, 5, 10, 20]})
     scores = shuffled_scores(planted(m=400), experiment, range(20))
     assert scores["held_out"].mean() == pytest.approx(1 / 3, abs=0.06)
     assert scores["covered"].mean() >= 0.95
@@ -198,7 +231,7 @@ def test_shuffled_labels_score_at_chance_only_when_held_out():
 def test_held_out_agrees_with_nested_cross_validation():
     dataset, experiment = (
         planted(shift=0.9, n=60),
-        Experiment("classification", BEST_K, {"k": [2, 5, 10, 40]}),
+        experiment_of("classification", BEST_K, {"k": [2, 5, 10, 40]}),
     )
     score = evaluate(dataset, experiment).scores["held_out"]["accuracy"]
     assert nested_accuracy(dataset, experiment) == pytest.approx(score.value, abs=0.08)

@@ -1,7 +1,10 @@
 """What every estimator of the package promises."""
 
 import ast
+import inspect
+import pkgutil
 import re
+from importlib import import_module
 from importlib.util import resolve_name
 
 import numpy as np
@@ -13,14 +16,12 @@ from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_estimator
 
 import genesieve
-from genesieve.files import PACKAGE
-from genesieve.methods.baselines import NoGenes, TopVariance
-from genesieve.methods.graph_only import GraphOnly
-from genesieve.methods.lasso import LassoSelector
+from genesieve.config.methods import method_catalogue, own_classes
+from genesieve.files import PACKAGE, WORKFLOW
+from genesieve.report.figures.style import catalogue_looks
 from tests.methods.planted import planted
 
-PUBLIC = [getattr(genesieve, name) for name in genesieve.__all__ if name[0].isupper()]
-METHODS = [*PUBLIC, LassoSelector, TopVariance, NoGenes, GraphOnly]
+METHODS = [getattr(genesieve, name) for name in own_classes()]
 QUICK = {"n_components": 2, "n_genes": 8, "n_init": 2, "max_iter": 20, "n_estimators": 5, "random_state": 0}
 CONSTANT = {5: 0.0, 9: 0.1, 11: 1000.0}
 
@@ -80,6 +81,30 @@ def test_the_container_does_not_change_the_result(method, container, data):
     result = quick(method).fit(container(X), y).transform(container(X))
     expected = quick(method).fit(X, y).transform(X)
     assert_allclose(result.toarray() if sparse.issparse(result) else result, expected, rtol=1e-6, atol=1e-9)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_series_of_labels_goes_by_sample_id(method, data):
+    X = pd.DataFrame(data[0]).add_prefix("gene").add_prefix("sample", axis=0)
+    y = pd.Series(data[1], X.index)
+    shuffled = y.sample(frac=1, random_state=0)
+    assert_array_equal(quick(method).fit(X, shuffled).transform(X), quick(method).fit(X, y).transform(X))
+
+
+def test_every_estimator_is_in_the_catalogue():
+    sources = "".join(path.read_text(encoding="utf-8") for path in (PACKAGE / "methods").rglob("*.py"))
+    for module in pkgutil.walk_packages([str(PACKAGE / "methods")], "genesieve.methods."):
+        for name, member in vars(import_module(module.name)).items():
+            if inspect.isclass(member) and member.__module__ == module.name and hasattr(member, "get_params"):
+                is_base = re.search(rf"class \w+\(.*\b{name}\b", sources)
+                assert is_base or name in genesieve.__all__, name
+
+
+def test_the_docs_list_the_catalogue_and_no_two_methods_look_alike():
+    page = (WORKFLOW / "docs/configuration.md").read_text(encoding="utf-8")
+    table = page.partition("| Family | Names |")[2].partition("\n\n")[0]
+    assert set(re.findall("`(.+?)`", table)) == set(method_catalogue())
+    assert len(set(catalogue_looks().values())) == len(method_catalogue())
 
 
 def imported_names(path):

@@ -1,17 +1,17 @@
 import pytest
 
-from tests.report.small_studies import build, planted, study_inputs
+from tests.report.small_studies import build, planted, small_study
 
 
 @pytest.fixture(scope="session")
-def hostile_inputs(tmp_path_factory):
+def hostile_study():
     """Three datasets whose names give the same file name, and one that was not run."""
     datasets = {"a|b": planted(0), "A$b": planted(1), "a基b": planted(2, (20, 18, 2))}
-    return study_inputs(tmp_path_factory.mktemp("inputs"), datasets, not_run=["<script>"])
+    return small_study(datasets, not_run=["<script>"])
 
 
 @pytest.fixture(scope="session")
-def hostile_report(hostile_inputs, tmp_path_factory):
+def hostile_report(hostile_study, tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    build(hostile_inputs, folder)
+    build(hostile_study, folder)
     return folder

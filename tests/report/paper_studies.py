@@ -6,12 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from genesieve.config.schema import checked
-from genesieve.config.settings import StudyInputs
 from genesieve.config.studies import studies_of
 from genesieve.data.dataset import Dataset
+from genesieve.evaluation.records import Choice
+from genesieve.evaluation.refit import refit
 from genesieve.evaluation.result import PROTOCOLS, Result, Score
+from genesieve.planning.jobs import Sources
 from genesieve.report.model import Cell
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
+from tests.report.small_studies import computed
 
 N_SAMPLES = 40
 RIBOSOME = [f"RPL{number}" for number in (3, 4, 5, 6, 7, 8, 9, 11, 12, 13)]
@@ -36,14 +39,14 @@ def scored(right=20, nmi=0.3, n_genes=3):
     values = {"accuracy": marks.mean(), "nmi": nmi}
     scores = {name: Score(value, value - 0.05, value + 0.05) for name, value in values.items()}
     scores["n_genes"] = Score(n_genes, n_genes, n_genes)
-    return {"scores": dict.fromkeys(PROTOCOLS, scores), "in_sample_right": marks, "held_out_right": marks}
+    return dict.fromkeys(PROTOCOLS, scores) | {"in_sample_right": marks, "held_out_right": marks}
 
 
 def listing(*symbols):
     return {"genes": np.array([SYMBOLS.index(symbol) for symbol in symbols], dtype=int)}
 
 
-def plain_result(dataset, method, experiment):
+def plain_result(method, experiment):
     points = replace(experiment, grid={name: axis[:11] for name, axis in experiment.grid.items()}).points()[
         :11
     ]
@@ -60,13 +63,21 @@ def plain_result(dataset, method, experiment):
     )
 
 
-def study_of(folder, entry, datasets=None, data=None, absent=(), result_of=plain_result, lost=None):
+def quick(experiment):
+    """At the grid's first point, with small forests."""
+    params = experiment.estimator["params"]
+    if experiment.estimator["class"].endswith(("ForestClassifier", "SNRRF")):
+        params = params | {"n_estimators": 5}
+    grid = {name: axis[:1] for name, axis in experiment.axes.items()}
+    return replace(experiment, grid=grid, estimator=experiment.estimator | {"params": params})
+
+
+def study_of(folder, entry, datasets=None, data=None, absent=(), fitted=False, lost=None):
     """A study from its config entry. Every disease has POOL as its pool, but bile duct cancer lacks ERBB2."""
     config = {"name": "test", "base_dir": str(folder), "datasets": datasets or {}, "studies": {"s": entry}}
     spec = studies_of(checked(config))["s"]
     data = data or planted()
-    data.save(folder / "data.npz")
-    paths = {name: folder / "data.npz" for name in spec.datasets if name not in absent}
+    present = {name: data for name in spec.datasets if name not in absent}
     annotation = {d.probe_map: d.probe_map for d in spec.datasets.values() if hasattr(d.probe_map, "exists")}
     if spec.disease_scores and not lost:
         annotation[spec.disease_scores] = folder / "integrated.tsv"
@@ -78,22 +89,28 @@ def study_of(folder, entry, datasets=None, data=None, absent=(), result_of=plain
         ]
         annotation[spec.disease_scores].write_text("\n".join(lines))
     reasons = {name: f"No file for {name}." for name in absent}
-    study = Study(StudyInputs(spec, paths, {}, reasons, annotation, lost or {}, {}))
-    for (dataset, method), experiment in spec.experiments.items():
-        if dataset in paths:
-            study.results[dataset, method] = result_of(data, method, experiment)
+    sources = Sources(spec, reasons, annotation, lost or {}, {})
+    if fitted:
+        spec.experiments.update({key: quick(experiment) for key, experiment in spec.experiments.items()})
+        return computed(sources, present)
+    study = StudyResults(sources, present, {})
+    for dataset in present:
+        for method, experiment in spec.experiments_on(dataset).items():
+            study.results[dataset, method] = plain_result(method, experiment)
+        for name, side_fit in spec.side_fits[dataset].items():
+            study.side_fits[dataset, name] = refit(data, side_fit.experiment, Choice())
     return study
 
 
 def changed(study, dataset, changes):
     """A copy with fields replaced, by method. None makes a method not applicable."""
     study = copy.copy(study)
-    study.results, study._loaded = dict(study.results), dict(study._loaded)
+    study.results, study.not_applicable = dict(study.results), dict(study.not_applicable)
     for name in [dataset] if isinstance(dataset, str) else dataset:
         for method, fields in changes.items():
             if fields is None:
                 del study.results[name, method]
-                study._loaded[name, method] = Result("it needs something else")
+                study.not_applicable[name, method] = "it needs something else"
             else:
                 study.results[name, method] = replace(study.results[name, method], **fields)
     return study

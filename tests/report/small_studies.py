@@ -4,11 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from genesieve.config.settings import DatasetSpec, Experiment, MethodSpec, StudyInputs, StudySpec
+from genesieve.config.settings import DatasetSpec, MethodSpec, SideFit, Study
 from genesieve.data.dataset import Dataset
-from genesieve.evaluation.refit import evaluate
+from genesieve.evaluation.refit import refit
+from genesieve.evaluation.tasks.task import TASKS
+from genesieve.planning.jobs import Sources
 from genesieve.report.build import build_study
-from genesieve.report.page import render_page
+from genesieve.report.page import read_sections, render_page
+from genesieve.report.study import StudyResults
+from tools.in_process import scores_of
 
 HOSTILE = [
     "<script>alert(1)</script>",
@@ -50,7 +54,7 @@ def planted(seed, sizes=(20, 20)):
     )
 
 
-def study_inputs(folder, datasets, methods=METHODS, task="classification", not_run=(), origins=()):
+def small_study(datasets, methods=METHODS, task="classification", not_run=(), origins=()):
     specs = {
         name: DatasetSpec(
             name, None, origins=dict(origins).get(name, ()), cite=("alon1999",) * (name in not_run)
@@ -58,25 +62,31 @@ def study_inputs(folder, datasets, methods=METHODS, task="classification", not_r
         for name in (*datasets, *not_run)
     }
     experiments = {
-        (dataset, method): Experiment(task, estimator, grid, folds=3, runs=2)
+        (dataset, method): TASKS[task].experiment(estimator, grid=grid, folds=3, runs=2)
         for dataset in specs
         for method, (_, estimator, grid) in methods.items()
     }
-    paths = {name: folder / f"data{number}.npz" for number, name in enumerate(datasets)}
-    results = {key: folder / f"result{n}.npz" for n, key in enumerate(experiments) if key[0] in datasets}
-    for name, path in paths.items():
-        datasets[name].save(path)
-    for key, path in results.items():
-        evaluate(datasets[key[0]], experiments[key]).save(path)
     method_specs = {name: replace(spec, name=name) for name, (spec, *_) in methods.items()}
-    spec = StudySpec("small", task, specs, method_specs, experiments, folds=3, runs=2)
+    spec = Study("small", TASKS[task], specs, method_specs, experiments, folds=3, runs=2)
     reasons = dict.fromkeys(not_run, "Its file is not on disk.")
-    return StudyInputs(spec, paths, results, reasons, {}, {}, {"counts.csv": "c0ffee"})
+    return computed(Sources(spec, reasons, {}, {}, {"counts.csv": "c0ffee"}), datasets)
 
 
-def build(inputs, folder):
+def computed(sources, datasets):
+    """What the fit, score and refit jobs would give."""
+    study, refits = sources.study, {}
+    scores = {name: scores_of(data, study.experiments_on(name)) for name, data in datasets.items()}
+    for name, data in datasets.items():
+        wanted = {method: SideFit(own, method) for method, own in study.experiments_on(name).items()}
+        for title, each in (wanted | study.side_fits.get(name, {})).items():
+            if choice := scores[name].choice_of(each.tuned_as):
+                refits[name, title] = refit(data, each.experiment, choice)
+    return StudyResults.of(sources, datasets, scores, refits)
+
+
+def build(study, folder):
     """Writes the study and its page into `folder`, and returns the page."""
-    build_study(inputs, folder, folder / "section.json")
-    page = render_page([str(folder / "section.json")], {"name": "</title><script>", "seed": 0})
+    build_study(study, folder, folder / "section.json")
+    page = render_page(read_sections([folder / "section.json"]), {"name": "</title><script>", "seed": 0})
     (folder / "report.html").write_text(page, encoding="utf-8")
     return page

@@ -3,19 +3,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from genesieve.config.settings import Experiment
 from genesieve.evaluation.result import Result
+from genesieve.evaluation.tasks.task import CLUSTERING
 from genesieve.report.model import Claim
 from genesieve.report.standings import Standing, overall_ranks, standing_on
-from genesieve.report.study import Study
 from genesieve.report.tables.answer import best_methods, headlines
 from genesieve.report.tables.gene_lists import GeneLists
 from genesieve.report.tables.notices import grid_notices
 
 
 @pytest.fixture
-def study(hostile_inputs):
-    return Study(hostile_inputs)
+def study(hostile_study):
+    return replace(hostile_study)
 
 
 def standings(study):
@@ -48,7 +47,7 @@ def test_a_lead_within_the_noise_or_by_a_baseline_is_no_win(study, accuracy, p, 
 def test_datasets_that_share_samples_count_once(study):
     assert len(overall_ranks(study, standings(study)).blocks) == 3
     sharing = {name: replace(study.spec.datasets[name], origins=("cohort",)) for name in ("a|b", "A$b")}
-    study.spec = replace(study.spec, datasets=study.spec.datasets | sharing)
+    study.sources = replace(study.sources, study=replace(study.spec, datasets=study.spec.datasets | sharing))
     assert overall_ranks(study, standings(study)) is None
 
 
@@ -88,7 +87,7 @@ def test_gene_lists_are_set_against_each_other(study):
     ],
 )
 def test_grid_notices(grid, accuracy, expected):
-    experiment = Experiment("clustering", {}, grid)
+    experiment = CLUSTERING.experiment({}, grid=grid)
     result = Result(points=experiment.points(), grid_accuracy=np.array(accuracy, dtype=float))
     for notice, part in zip(grid_notices(result, experiment.axes), expected, strict=True):
         assert part in notice

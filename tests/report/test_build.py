@@ -1,12 +1,11 @@
 import html
 import re
-from dataclasses import replace
 
 import openpyxl
 import pytest
 
 from genesieve.config.settings import MethodSpec
-from tests.report.small_studies import HOSTILE, METHODS, build, planted, study_inputs
+from tests.report.small_studies import HOSTILE, METHODS, build, planted, small_study
 
 # Matplotlib warns of a missing glyph, a collapsed layout or a dropped legend entry.
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -55,7 +54,7 @@ def test_only_what_ran_is_described_and_cited(hostile_report):
 
 
 def test_a_study_with_no_dataset_says_why(tmp_path):
-    page = words(build(study_inputs(tmp_path, {}, not_run=["colon"]), tmp_path / "out"))
+    page = words(build(small_study({}, not_run=["colon"]), tmp_path / "out"))
     assert "No method can be recommended" in page
     assert "Its file is not on disk." in page
     assert "We evaluated" not in page
@@ -63,7 +62,7 @@ def test_a_study_with_no_dataset_says_why(tmp_path):
 
 def test_a_dataset_that_no_method_can_take_says_why(tmp_path):
     methods = {"NMF": (MethodSpec("", "NMF"), {"class": "genesieve.methods.nmf.family.NMF"}, {})}
-    page = words(build(study_inputs(tmp_path, {"signed": planted(0)}, methods), tmp_path / "out"))
+    page = words(build(small_study({"signed": planted(0)}, methods), tmp_path / "out"))
     assert "No method can be recommended" in page
     assert "Not applicable to the data: NMF." in page
 
@@ -74,10 +73,7 @@ def test_one_clustered_dataset_gives_the_same_files_twice(tmp_path):
         "params": {"n_components": 2, "n_genes": 5},
     }
     methods = {"JELSR": (MethodSpec("", "JELSR"), selector, {"alpha": [0.1, 1], "beta": [0.1, 1]})}
-    inputs = study_inputs(
-        tmp_path, {"mine": planted(0)}, methods | {"majority": METHODS["majority"]}, "clustering"
-    )
-    inputs = replace(inputs, checksums={})
+    inputs = small_study({"mine": planted(0)}, methods | {"majority": METHODS["majority"]}, "clustering")
 
     def files(folder):
         build(inputs, folder)

@@ -99,7 +99,7 @@ def test_the_classifiers_are_compared_on_one_subset_in_sample_and_by_their_own_r
 
 def test_the_protocols_are_judged_apart(studies):
     better = scored(30)
-    better["scores"] = better["scores"] | {"held_out": scored(10)["scores"]["held_out"]}
+    better["held_out"] = scored(10)["held_out"]
     found = claims(changed(studies["fld-nrs"], "colon", {"FLD-NRS": better}), "beats NRS", "colon")
     assert {c.protocol: c.verdict for c in found} == {"in_sample": "holds", "held_out": "does not hold"}
 

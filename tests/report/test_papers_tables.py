@@ -1,6 +1,5 @@
 import io
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from genesieve.evaluation.refit import evaluate
+from genesieve.evaluation.splits import Splits
 from genesieve.report.papers.findings import paper_findings
 from genesieve.report.papers.reproduction import DATASETS
 from genesieve.report.papers.rhnmf.groups import GENE_METHODS
@@ -47,18 +46,11 @@ def test_every_numbered_item_exists_when_no_dataset_could_be_had(tmp_path, paper
     assert findings.choices
 
 
-def quick_fit(data, method, experiment):
-    grid = {name: axis[:1] for name, axis in experiment.grid.items()}
-    params = experiment.estimator["params"] | ({"n_estimators": 5} if method in ("RF", "SNRRF") else {})
-    estimator = experiment.estimator | {"params": params}
-    return evaluate(data, replace(experiment, grid=grid, estimator=estimator))
-
-
 @pytest.mark.parametrize(
     ("paper", "dataset"), [("ljelsr", "esca"), ("rhnmf", "paad_esca_chol"), ("fld-nrs", "acc_chol_ucs")]
 )
 def test_real_fits_fill_every_cell_and_draw(tmp_path, paper, dataset):
-    study = paper_study(tmp_path, paper, [dataset], {"folds": 2, "runs": 2}, result_of=quick_fit)
+    study = paper_study(tmp_path, paper, [dataset], {"folds": 2, "runs": 2}, fitted=True)
     findings = paper_findings(study)
     for table in findings.tables:
         assert not any("not run" in record.values() for record in records(table)), table.name
@@ -117,7 +109,7 @@ def test_the_papers_retired_terms_are_marked(tmp_path):
 
 
 def test_a_collapsed_p_and_the_most_expressed_genes_are_shown(tmp_path):
-    collapsed = listing(SYMBOLS[0]) | {"coef": np.full((2, len(SYMBOLS)), 1e-14)}
+    collapsed = listing(SYMBOLS[0]) | {"coef": np.full((2, len(SYMBOLS)), 1e-14), "n_most_expressed": 1}
     study = changed(paper_study(tmp_path, "ljelsr", ["all_aml"]), "all_aml", {"JELSR": collapsed})
     table = tables_of(study)["table9_grids"]
     assert row(table, Method="JELSR")["Among the most expressed"] == "1 of 1"
@@ -158,8 +150,9 @@ def test_the_papers_subset_is_scored_by_column_number(tmp_path):
     data.matrix[20:, 3] += 4
     study = paper_study(tmp_path, "fld-nrs", ["colon", "lung"], data=data)
     tables = tables_of(changed(study, "colon", {"FLD-NRS": {"genes": np.array([0, 3])}}))
-    design, svm = study.designs["colon"], make_pipeline(StandardScaler(), SVC(kernel="linear"))
-    expected = cross_val_score(svm, data.matrix[:, 2:8], design.y, cv=PredefinedSplit(design.fold_of)).mean()
+    folds = PredefinedSplit(Splits.of(data, study.spec.experiments["colon", "FLD-NRS"]).fold_of(0))
+    svm = make_pipeline(StandardScaler(), SVC(kernel="linear"))
+    expected = cross_val_score(svm, data.matrix[:, 2:8], data.y, cv=folds).mean()
     theirs = row(tables["table2"], Dataset="colon", Subset="the paper's")
     assert (theirs["In sample"], theirs["Held out"]) == (f"{100 * expected:.1f}", "")
     assert row(tables["table2"], Dataset="colon", Subset="FLD-NRS")["Shared with the paper's"] == "1"

@@ -1,8 +1,22 @@
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
+
+from genesieve.files import WORKFLOW
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """A copy of the workflow to edit, which the command then runs."""
+    copy = tmp_path / "checkout"
+    for part in ("src", "config", "rules", "scripts", "envs", "profiles"):
+        shutil.copytree(WORKFLOW / part, copy / part)
+    shutil.copy(WORKFLOW / "Snakefile", copy)
+    monkeypatch.setenv("PYTHONPATH", str(copy / "src"))
+    return copy
 
 
 @pytest.fixture

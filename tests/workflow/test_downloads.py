@@ -1,7 +1,6 @@
 """The papers' TCGA sets from download to tables, on synthetic files served from loopback."""
 
 import hashlib
-import shutil
 
 import pandas as pd
 import pytest
@@ -23,7 +22,7 @@ studies:
 
 
 @pytest.fixture
-def server(tmp_path, monkeypatch):
+def server(tmp_path, checkout):
     """A copy of the workflow whose catalogue points at a loopback server, which lacks HNSC."""
     files, catalogue = {}, (WORKFLOW / "config/datasets.yaml").read_text()
     for seed, (code, tumours) in enumerate(COHORTS.items()):
@@ -39,12 +38,7 @@ def server(tmp_path, monkeypatch):
         )
     with serve(files) as running:
         folder = bundled("datasets.yaml")["cohort_url"].rpartition("/")[0]
-        copy = tmp_path / "checkout"
-        for part in ("src", "config", "rules", "scripts", "envs", "profiles"):
-            shutil.copytree(WORKFLOW / part, copy / part)
-        shutil.copy(WORKFLOW / "Snakefile", copy)
-        (copy / "config/datasets.yaml").write_text(catalogue.replace(folder, running.url))
-        monkeypatch.setenv("PYTHONPATH", str(copy / "src"))
+        (checkout / "config/datasets.yaml").write_text(catalogue.replace(folder, running.url))
         (tmp_path / "c.yaml").write_text(CONFIG)
         yield running
 

@@ -39,7 +39,7 @@ def configure(tmp_path):
 
 
 def computed(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.glob("work/*/**/*.npz")}
+    return {path: path.stat().st_mtime_ns for path in folder.glob("work/*fits/**/*.npz")}
 
 
 def methods_in(folder):
@@ -59,8 +59,8 @@ def test_only_what_changed_is_computed(tmp_path, configure, genesieve):
     assert (out / "s/figures/convergence.png").exists()
     (out / "s/figures/edited.pdf").write_text("the user's own")
     genesieve("run", configure(own))
-    (new,) = computed(out).items() - first.items()
-    assert new[0].name.startswith("own-")
+    new = computed(out).items() - first.items()
+    assert [("/own-" in str(path)) for path, _ in new] == [True, True]
     assert methods_in(out) == {"own"}
     assert not (out / "s/figures/convergence.png").exists()
     assert (out / "s/figures/edited.pdf").exists()
@@ -69,8 +69,27 @@ def test_only_what_changed_is_computed(tmp_path, configure, genesieve):
     # Back to the first config: its results are older than the tables, and must still replace them.
     (tmp_path / "own.py").write_text(OWN_METHOD.format("X[:, :50]"))
     genesieve("run", configure(NMF | own))
-    assert computed(out).items() - first.items() == {new}
+    assert computed(out).items() - first.items() == new
     assert (out / "s/scores.tsv").read_text() == first_scores
+
+
+def test_a_change_to_a_reader_keeps_the_fits_unless_it_changes_the_matrix(
+    tmp_path, configure, genesieve, checkout
+):
+    def edit(file, old, new):
+        path = checkout / "src/genesieve" / file
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+        genesieve("run", "c.yaml")
+
+    out = tmp_path / "results/c"
+    genesieve("run", configure({"top_variance": {}}))
+    first = computed(out)
+    edit("data/readers/matrix.py", "Genes are in", "The genes lie in")
+    assert "The genes lie in rows" in (out / "report.html").read_text()
+    assert computed(out) == first
+    edit("data/readers/matrix.py", "Dataset(matrix,", "Dataset(2 * matrix,")
+    assert len(computed(out)) == 2 * len(first)
 
 
 def test_batching_cores_and_company_change_no_number(tmp_path, configure, genesieve):
@@ -101,7 +120,7 @@ def test_a_failed_job_is_named_last_and_the_others_finish(tmp_path, configure, g
     cause, log = printed.splitlines()[-2:]
     assert "KeyError: 'missing'" in cause
     assert "own.py" in (tmp_path / log.partition("Log: ")[2]).read_text()
-    assert [path.name.partition("-")[0] for path in tmp_path.glob("results/c/work/results/*/*")] == ["GNMF"]
+    assert [path.parent.name[:4] for path in tmp_path.glob("results/c/work/fits/*/*/*.npz")] == ["GNMF"]
 
 
 def test_an_edit_during_the_run_is_not_stored_as_the_old_code(tmp_path, configure, genesieve):
@@ -117,4 +136,4 @@ def test_bad_input_stops_before_any_fit_without_a_traceback(tmp_path, configure,
     printed = genesieve("run", configure(NMF), status=2)
     assert "who" in printed
     assert "Traceback" not in printed
-    assert not (tmp_path / "results/c/logs").exists()
+    assert not (tmp_path / "results/c/logs/fit").exists()

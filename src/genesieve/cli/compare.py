@@ -7,12 +7,13 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from genesieve.config.loading import bundled
+from genesieve.config.methods import method_catalogue
 from genesieve.data.dataset import Dataset
 from genesieve.data.describe import describe, suggest_preprocessing
 from genesieve.data.read import read_dataset
 from genesieve.errors import InputError, unknown
-from genesieve.evaluation.folds import Design
+from genesieve.evaluation.splits import Splits
+from genesieve.evaluation.tasks.task import TASKS
 from genesieve.files import write_text
 
 QUICK_METHODS = {
@@ -66,7 +67,7 @@ def write_comparison(files: dict[str, str], task: str | None, methods: list[str]
 
 def _methods(task: str | None, asked: list[str], dataset: Dataset) -> dict[str, list[str]]:
     """By task. With no task given, a method runs in the one that it was made for."""
-    catalogue = bundled("methods.yaml")
+    catalogue = method_catalogue()
     by_folded = {name.casefold(): name for name in catalogue}
     for name in asked:
         if name.casefold() not in by_folded:
@@ -86,10 +87,11 @@ def _methods(task: str | None, asked: list[str], dataset: Dataset) -> dict[str, 
 
 def _study(task: str, name: str, dataset: Dataset, methods: list[str]) -> dict[str, Any]:
     folds = max(2, min(FOLDS, len(set(dataset.groups or dataset.samples))))
-    most_neighbours = Design.of(dataset, folds, seed=0).fewest_training_samples - 1
+    splits = Splits.of(dataset, TASKS[task].experiment({}, folds=folds))
+    most_neighbours = min(len(split.train) for split in splits.rows) - 1
     entries: dict[str, Any] = {}
     for method in methods:
-        listed = bundled("methods.yaml")[method]
+        listed = method_catalogue()[method]
         # The grid is spelt out so that it can be edited.
         entries[method] = {"grid": listed["grid"]} if "grid" in listed else {}
         if listed.get("params", {}).get("n_neighbors", 0) > most_neighbours:

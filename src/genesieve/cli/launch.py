@@ -1,4 +1,4 @@
-"""The launcher: fetch what can be had, check, then run Snakemake offline inside the output folder."""
+"""The launcher: download what can be had, then run Snakemake offline inside the output folder."""
 
 import json
 import os
@@ -7,82 +7,71 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from genesieve.cli.progress import show_progress
-from genesieve.cli.summary import accuracy_tables
+from genesieve.config.loading import bundled, outdir_of
 from genesieve.config.schema import checked
+from genesieve.config.studies import studies_of
 from genesieve.errors import counted
-from genesieve.files import PARTIAL_SUFFIX, WORKFLOW, write_text
-from genesieve.planning.fingerprint import digest
-from genesieve.planning.job_logs import failure_summary
-from genesieve.planning.lock import lock_folder
-from genesieve.planning.plan import Plan
-from genesieve.planning.snakefile import LAUNCHED, set_up_jobs
+from genesieve.files import WORKFLOW, digest, write_text
+from genesieve.planning.inputs import Inputs
+from genesieve.planning.job_logs import LAUNCHED, failure_summary, failures
 
 # With one of these, Snakemake describes the workflow and runs no job.
 LOOK_ONLY = re.compile(
     r"-[Fkp]*n[Fkpq]*|-[DSl]|--(dry-?run|(d3)?dag|(rule|file)graph|(detailed-)?summary|lint|list.*)(=.*)?"
     r"|--conda-create-envs-only"
 )
-UNFILTERED = {"--verbose", "--printshellcmds", "-p"}
+OWN_LOGGING = ("--verbose", "--printshellcmds", "-p", "--logger")
 SETS_CORES = ("--cores", "-c", "--jobs", "-j", "--executor", "-e")
 PROFILE_SETS_CORES = re.compile(rb"\b(cores|jobs|executor)\W?:")
-# A younger scratch file may belong to a cluster job that outlived its run.
-SCRATCH_LIFETIME_SECONDS = 3600
+JOB_FAILED, BAD_INPUT = 1, 2
 
 
 def fetch(config: dict[str, Any]) -> dict[str, str]:
-    """Download the files that a config needs. Returns the reason for each that could not be had."""
-    plan = Plan(config | {"offline": True})
-    if not plan.downloads:
+    """Download the files that a config needs. Returns the reason for each that could not be had.
+
+    Done before Snakemake starts, since a failed `fetch` job would hold up the tables of what did arrive.
+    """
+    config = checked(config)
+    inputs = Inputs(config)
+    downloads = inputs.downloads(studies_of(config).values())
+    if not downloads:
         return {}
     from genesieve.data.download import fetch_all
 
-    print(f"Downloading {counted(len(plan.downloads), 'file')} to {plan.cache}", file=sys.stderr)
-    failures = fetch_all(plan.downloads.values(), plan.cache, plan.mirror)
-    for reason in failures.values():
+    print(f"Downloading {counted(len(downloads), 'file')} to {inputs.cache}", file=sys.stderr)
+    failed = fetch_all(downloads.values(), inputs.cache)
+    for reason in failed.values():
         print(reason, file=sys.stderr)
-    return failures
+    return failed
 
 
 def launch(config: dict[str, Any], snakemake_options: list[str]) -> int:
     config = checked(config)
-    base_dir = Path(config["base_dir"]).expanduser().resolve()
-    outdir = base_dir / Path(config.get("outdir", f"results/{config['name']}")).expanduser()
-    look_only = any(map(LOOK_ONLY.fullmatch, snakemake_options))
-    config |= {"base_dir": str(base_dir), "outdir": str(outdir)}
-    if not (config["offline"] or look_only):
-        config |= {"failed_downloads": fetch(config), "offline": True}
-    plan = Plan(config)
-    set_up_jobs()
-    if look_only:
+    outdir = config["base_dir"] / outdir_of(config)
+    if any(map(LOOK_ONLY.fullmatch, snakemake_options)):
         return subprocess.call(_command(_save(config, outdir), outdir, snakemake_options))
+    if not config["offline"]:
+        config |= {"failed_downloads": fetch(config), "offline": True}
+    if not any(option.startswith(OWN_LOGGING) for option in snakemake_options):
+        snakemake_options = [*snakemake_options, "--logger", "genesieve"]
 
-    with lock_folder(outdir) as lock:
-        started = time.time()
-        for scratch in outdir.rglob(f".*{PARTIAL_SUFFIX}"):
-            with suppress(FileNotFoundError):
-                if scratch.stat().st_mtime < started - SCRATCH_LIFETIME_SECONDS:
-                    scratch.unlink()
-        if plan.pending:
-            from genesieve.cli.preflight import preflight
-
-            preflight(plan)
-        status = _snakemake(_command(_save(config, outdir), outdir, snakemake_options), lock)
-        if not status and plan.report_stamp.exists():
-            print(accuracy_tables(plan))
-            print(f"Report: {outdir / 'report.html'}\nTables and figures: {outdir}", flush=True)
-
+    started = time.time()
+    status = _snakemake(_command(_save(config, outdir), outdir, snakemake_options))
+    for summary in () if status else outdir.glob("work/report/*.txt"):
+        print(summary.read_text(encoding="utf-8"))
+        print(f"Report: {outdir / 'report.html'}\nTables and figures: {outdir}", flush=True)
     if failed := config["failed_downloads"]:
         print(
             f"genesieve: could not download {', '.join(failed)}. What needs them is not run.", file=sys.stderr
         )
-    if status:
-        print(failure_summary(outdir / "logs", started) or "Snakemake failed; see above.", file=sys.stderr)
-    return status or int(bool(failed))
+    if status == JOB_FAILED:
+        causes = failures(outdir / "logs", started)
+        print(failure_summary(causes) or "Snakemake failed; see above.", file=sys.stderr)
+        return BAD_INPUT if any(cause.is_bad_input for cause in causes) else JOB_FAILED
+    return status or (JOB_FAILED if failed else 0)
 
 
 def _save(config: dict[str, Any], outdir: Path) -> Path:
@@ -106,8 +95,10 @@ def _command(config: Path, outdir: Path, options: list[str]) -> list[str]:
             texts = [file.read_bytes() for file in Path(profile).glob("*.yaml")]
             has_cores |= not texts or any(map(PROFILE_SETS_CORES.search, texts))
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    # Snakemake would prefer any `default` or `profiles/default` in the user's folder.
-    command += ["--workflow-profile", str(WORKFLOW / "profiles" / "default")]
+    # As options, since Snakemake would prefer a `profiles/default` in the user's folder, and announces ours.
+    command += ["--workflow-profile", "none"]
+    for key, value in bundled("../profiles/default/config.yaml").items():
+        command += [f"--{key}"] if value is True else [f"--{key}", value]
     if not has_cores:
         command += ["--cores", "all"]  # on a cluster, this would cap the jobs at this machine's cores
     return [*command, "--configfile", str(config), "--directory", str(outdir), *options]
@@ -121,22 +112,14 @@ def _profile(name: str) -> str:
     return name
 
 
-def _snakemake(command: list[str], lock: IO[str]) -> int:
-    """Run Snakemake, with its account of each job condensed to a progress bar unless more is asked for."""
-    with subprocess.Popen(
-        command,
-        env=os.environ | {LAUNCHED: "1"},
-        stderr=subprocess.PIPE if UNFILTERED.isdisjoint(command) else None,
-        errors="replace",
-        pass_fds=[lock.fileno()],  # the folder stays held if only the launcher is killed
-    ) as process:
+def _snakemake(command: list[str]) -> int:
+    with subprocess.Popen(command, env=os.environ | {LAUNCHED: "1"}) as process:
         earlier = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
         try:
-            show_progress(process.stderr or [])
             return process.wait()
         except KeyboardInterrupt:
             print("\nStopping the jobs ...", file=sys.stderr, flush=True)
-            process.communicate()  # the terminal interrupts it too, and it cancels its cluster jobs
+            process.wait()  # the terminal interrupts it too, and it cancels its cluster jobs
             raise
         finally:
             signal.signal(signal.SIGTERM, earlier)

@@ -6,18 +6,18 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import urlsplit
 
+from genesieve.config.experiment import Step, name_and_value
 from genesieve.config.loading import bundled
-from genesieve.config.settings import DatasetSpec, Recipe, Step
-from genesieve.data.sources import Source
+from genesieve.config.settings import DatasetSpec
+from genesieve.data.sources import Recipe, Source
 from genesieve.errors import InputError, unknown
-from genesieve.files import slug
-from genesieve.planning.fingerprint import digest
+from genesieve.files import digest, slug
 
 SOURCE_KEYS = ("expression", "cohorts", "join", "from")
 READ_OPTIONS = ("label_column", "group_column", "genes_in")
 PLAIN_STEPS = ("log2", "cpm", "standardize_genes", "standardize_samples", "minmax")
 STEPS_WITH_VALUE = {"floor": "20", "ceiling": "16000", "top_variance": "2000"}
-STEPS_WITH_VALUE |= {"keep_classes": "[A, B]", "subsample": "500"}
+STEPS_WITH_VALUE |= {"keep_classes": "[A, B]", "subsample": "500", "keep_genes": "[TP53, MYC]"}
 USUAL_GENES = 20_502
 SPARSE_DENSITY = 0.1
 USUAL_COHORT_SAMPLES = 600
@@ -180,7 +180,7 @@ def _split_steps(listed: list[Step], place: str) -> tuple[tuple[Step, ...], dict
     steps: list[Step] = []
     sample_steps = {}
     for step in listed:
-        name, value = (step, None) if isinstance(step, str) else next(iter(step.items()), ("", None))
+        name, value = name_and_value(step)
         if name not in (*PLAIN_STEPS, *STEPS_WITH_VALUE):
             raise unknown("step", name, [*PLAIN_STEPS, *STEPS_WITH_VALUE], place)
         if name in STEPS_WITH_VALUE and value is None:

@@ -1,7 +1,7 @@
 """Reading config files."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -53,17 +53,6 @@ def read_config(name: str | Path) -> dict[str, Any]:
     return {"name": path.stem, "code_dir": str(path.resolve().parent), **parse_yaml(text, path)}
 
 
-def from_snakemake(config: Mapping[str, Any], files: Iterable[str | Path]) -> dict[str, Any]:
-    """Snakemake's config, with what it took from `files` read again as YAML 1.2.
-
-    The example is loaded only where the config names no study, since Snakemake would merge it in.
-    """
-    from snakemake.common.configfile import load_configfile
-
-    merged = dict(config)
-    for file in files:
-        as_snakemake_read_it = load_configfile(str(file))
-        for key, value in read_config(Path(file)).items():
-            if key not in merged or merged[key] == as_snakemake_read_it.get(key):
-                merged[key] = value
-    return merged if "studies" in merged or "datasets" in merged else {**read_config("example"), **merged}
+def outdir_of(config: Mapping[str, Any]) -> Path:
+    """Left relative if given so: Snakemake knows files by the name that they were asked for by."""
+    return Path(config.get("outdir", f"results/{config['name']}")).expanduser()

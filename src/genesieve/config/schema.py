@@ -1,6 +1,7 @@
 """Checking a config against config/schema.yaml."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
@@ -17,7 +18,7 @@ WORDS |= {"number": "a number", "boolean": "true or false"}
 
 
 def checked(config: dict[str, Any]) -> dict[str, Any]:
-    """A copy of the config with its values in the schema's types and its defaults filled in."""
+    """A copy of the config in the schema's types, with its defaults filled in and `base_dir` absolute."""
     schema = bundled("schema.yaml")
     typed = _coerce(config, schema)
     errors = list(Draft202012Validator(schema).iter_errors(typed))
@@ -26,7 +27,8 @@ def checked(config: dict[str, Any]) -> dict[str, Any]:
     if error := best_match(misspelt or errors):
         raise _explain(error)
     defaults = {key: rule["default"] for key, rule in schema["properties"].items() if "default" in rule}
-    return defaults | typed
+    config = defaults | typed
+    return config | {"base_dir": str(Path(config["base_dir"]).expanduser().resolve())}
 
 
 def _resolve(rule: Any) -> dict[str, Any]:

@@ -6,11 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from genesieve.config.datasets import DatasetScope, catalogue_file, local_file
-from genesieve.config.loading import BUNDLED, bundled, read_config
+from genesieve.config.experiment import Experiment
+from genesieve.config.loading import BUNDLED, read_config
+from genesieve.config.methods import method_catalogue, with_current_paths
+from genesieve.config.published import side_fits
 from genesieve.config.schema import checked
-from genesieve.config.settings import Experiment, MethodSpec, StudySpec
+from genesieve.config.settings import MethodSpec, Study
 from genesieve.data.sources import Source
 from genesieve.errors import InputError, unknown
+from genesieve.evaluation.tasks.task import TASKS
 
 MAX_GRID_POINTS = 50_000
 DISEASE_SCORES = "integrated.tsv"
@@ -20,7 +24,7 @@ STUDY_DEFAULTS: dict[str, Any] = {"folds": 5, "runs": 50, "n_genes": 100, "annot
 Entry = dict[str, Any]
 
 
-def studies_of(config: Entry) -> dict[str, StudySpec]:
+def studies_of(config: Entry) -> dict[str, Study]:
     """The studies of a checked config, or those of them that its `only` names."""
     for name in config.get("only", []):
         if name not in config["studies"]:
@@ -28,17 +32,17 @@ def studies_of(config: Entry) -> dict[str, StudySpec]:
     return {name: _study(name, config) for name in config.get("only") or config["studies"]}
 
 
-def _study(name: str, config: Entry) -> StudySpec:
+def _study(name: str, config: Entry) -> Study:
     place = f"config > studies > {name}"
     if name.casefold() in RESERVED_NAMES:
         raise InputError(f"{place}: the output folder uses the name '{name}' itself. Rename the study.")
     entry, dataset_entries = _extended(name, config, ())
-    entry = STUDY_DEFAULTS | entry
+    entry = STUDY_DEFAULTS | with_current_paths(entry)
     for key in ("task", "datasets", "methods"):
         if not entry.get(key):
             raise InputError(f"{place}: '{key}' is missing or empty.")
 
-    base_dir = Path(config["base_dir"])
+    task, base_dir = TASKS[entry["task"]], Path(config["base_dir"])
     scope = DatasetScope(dataset_entries, base_dir)
     datasets = {dataset: scope.spec(dataset, f"{place} > datasets") for dataset in entry["datasets"]}
     downloads = entry["annotation"] == "download"
@@ -58,25 +62,24 @@ def _study(name: str, config: Entry) -> StudySpec:
                 continue
             final = _overridden(settings, method_entry.get("per_dataset", {}).get(dataset.name, {}))
             classifier = method_entry.get("classifier", entry.get("classifier"))
-            experiments[dataset.name, method] = experiment = Experiment(
-                entry["task"],
+            experiments[dataset.name, method] = experiment = task.experiment(
                 {"class": final["class"], "params": final["params"]},
-                final["grid"],
-                dataset.steps,
-                classifier if entry["task"] == "classification" else None,
-                entry["folds"],
-                config["seed"],
-                entry["runs"],
-                entry["n_genes"],
+                classifier,
+                grid=final["grid"],
+                steps=dataset.steps,
+                folds=entry["folds"],
+                seed=config["seed"],
+                runs=entry["runs"],
+                n_listed=entry["n_genes"],
             )
             _check_grid(experiment, method_place)
 
     own_files = {
         key: local_file(entry[key], base_dir, place) for key in ("gene_sets", "disease_pool") if key in entry
     }
-    return StudySpec(
+    study = Study(
         name,
-        entry["task"],
+        task,
         datasets,
         methods,
         experiments,
@@ -89,6 +92,11 @@ def _study(name: str, config: Entry) -> StudySpec:
         disease_pool=own_files.get("disease_pool"),
         disease_scores=catalogue_file(DISEASE_SCORES) if downloads else None,
     )
+    for dataset_name in datasets:
+        study.side_fits[dataset_name] = side_fits(
+            study.paper, dataset_name, study.experiments_on(dataset_name)
+        )
+    return study
 
 
 def _extended(name: str, config: Entry, chain: tuple[str, ...]) -> tuple[Entry, Entry]:
@@ -112,7 +120,7 @@ def _extended(name: str, config: Entry, chain: tuple[str, ...]) -> tuple[Entry, 
 
 def _method(name: str, entry: Entry, place: str) -> tuple[MethodSpec, Entry]:
     """A method's spec, and its `class`, `params` and `grid`."""
-    catalogue = bundled("methods.yaml")
+    catalogue = method_catalogue()
     if "class" in entry and "base" in entry:
         raise InputError(f"{place}: give 'class' or 'base', not both.")
     base = None if "class" in entry else entry.get("base", name)

@@ -1,18 +1,22 @@
 """An expression matrix with its ids and labels."""
 
+import hashlib
+import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from genesieve.data.archive import read_archive, write_archive
+from genesieve.data.matrices import Matrix
+from genesieve.errors import InputError
 
-Matrix: TypeAlias = np.ndarray | sparse.csr_array
-TEXT_FIELDS = ("samples", "genes", "classes", "groups", "probes", "notes")
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,17 +36,51 @@ class Dataset:
     """One sentence for each thing that was dropped, changed or is worth a warning."""
 
     @property
-    def expression(self) -> pd.DataFrame:
+    def expression(self) -> "pd.DataFrame":
         """The matrix as a samples × genes frame."""
+        import pandas as pd  # slow to load, and most jobs do without
+
         if isinstance(self.matrix, np.ndarray):
             return pd.DataFrame(self.matrix, index=self.samples, columns=self.genes, copy=False)
         frame = pd.DataFrame.sparse.from_spmatrix(self.matrix, index=self.samples, columns=self.genes)
         return frame.astype(pd.SparseDtype(self.matrix.dtype, 0))
 
     @property
-    def labels(self) -> pd.Series | None:
+    def labels(self) -> "pd.Series | None":
         """The classes, indexed by sample."""
+        import pandas as pd
+
         return None if self.classes is None else pd.Series(self.classes, index=self.samples, name="label")
+
+    @cached_property
+    def class_names(self) -> np.ndarray:
+        """Sorted."""
+        if self.classes is None:
+            raise InputError("The dataset has no labels. Give a labels file, or a label_column.")
+        return np.unique(self.classes)
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.class_names)
+
+    @cached_property
+    def y(self) -> np.ndarray:
+        """Each sample's class, as an index into `class_names`."""
+        return np.searchsorted(self.class_names, self.classes or [])
+
+    @cached_property
+    def group_codes(self) -> np.ndarray:
+        """Each sample's group, numbered from 0. Without groups, each sample is one."""
+        return np.unique(self.groups, return_inverse=True)[1] if self.groups else np.arange(len(self.samples))
+
+    @cached_property
+    def checksum(self) -> str:
+        """Of all that a fit can depend on. It stands for the files and the code that read them."""
+        facts = [self.matrix.shape, self.genes, self.classes, self.groups]
+        checksum = hashlib.sha256(json.dumps(facts).encode())
+        for array in self._arrays():
+            checksum.update(array.data)
+        return checksum.hexdigest()
 
     def take_samples(self, rows: Sequence[int] | np.ndarray) -> "Dataset":
         return replace(
@@ -65,20 +103,19 @@ class Dataset:
         return replace(self, notes=[*self.notes, *notes])
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        if isinstance(self.matrix, np.ndarray):
-            arrays = {"dense": np.ascontiguousarray(self.matrix)}
-        else:
-            arrays = {part: getattr(self.matrix, part) for part in ("data", "indices", "indptr")}
-        write_archive(path, {name: getattr(self, name) for name in TEXT_FIELDS}, arrays)
+        content: dict[str, Any] = {item.name: getattr(self, item.name) for item in fields(self)}
+        write_archive(path, content | {"matrix": self._arrays(), "checksum": self.checksum})
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Dataset":
-        text, arrays = read_archive(path)
-        if "dense" in arrays:
-            return cls(arrays["dense"], **text)
-        parts = arrays["data"], arrays["indices"], arrays["indptr"]
-        return cls(sparse.csr_array(parts, shape=(len(text["samples"]), len(text["genes"]))), **text)
+        content = read_archive(path)
+        arrays, checksum = content.pop("matrix"), content.pop("checksum")
+        shape = len(content["samples"]), len(content["genes"])
+        dataset = cls(arrays[0] if len(arrays) == 1 else sparse.csr_array(tuple(arrays), shape), **content)
+        vars(dataset)["checksum"] = checksum  # saves each job a pass over the matrix
+        return dataset
 
-
-def dense(matrix: Matrix) -> np.ndarray:
-    return matrix.toarray() if isinstance(matrix, sparse.sparray | sparse.spmatrix) else np.asarray(matrix)
+    def _arrays(self) -> list[np.ndarray]:
+        if isinstance(self.matrix, np.ndarray):
+            return [np.ascontiguousarray(self.matrix)]
+        return [np.ascontiguousarray(getattr(self.matrix, part)) for part in ("data", "indices", "indptr")]

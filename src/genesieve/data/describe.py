@@ -5,11 +5,10 @@ from collections import Counter
 
 import numpy as np
 
-from genesieve.config.settings import Step
-from genesieve.data.dataset import Dataset, Matrix, dense
-from genesieve.data.preprocess import stored
-from genesieve.data.readers.cells import listed
-from genesieve.errors import counted
+from genesieve.config.experiment import Step
+from genesieve.data.dataset import Dataset
+from genesieve.data.matrices import Matrix, dense, stored
+from genesieve.errors import counted, first_few
 
 # A log2 value above this would stand for more than a billion.
 LARGEST_LOG = 30
@@ -23,8 +22,8 @@ def describe(dataset: Dataset) -> str:
     form = "" if isinstance(dataset.matrix, np.ndarray) else ", stored sparse"
     steps, reason = suggest_preprocessing(dataset)
     fields = {
-        "Samples": f"{len(dataset.samples):,} ({listed(dataset.samples, 3)})",
-        "Genes": f"{len(dataset.genes):,} ({listed(dataset.genes, 3)})",
+        "Samples": f"{len(dataset.samples):,} ({first_few(dataset.samples, 3)})",
+        "Genes": f"{len(dataset.genes):,} ({first_few(dataset.genes, 3)})",
         "Classes": _classes(dataset.classes),
         "Groups": _groups(dataset.groups),
         "Values": f"{_number(low)} to {_number(high)}{form}",
@@ -103,7 +102,7 @@ def _number(value: float) -> str:
 def _classes(classes: list[str] | None) -> str:
     if classes is None:
         return "none"
-    return listed([f"{name} ({size:,})" for name, size in sorted(Counter(classes).items())], 30)
+    return first_few([f"{name} ({size:,})" for name, size in sorted(Counter(classes).items())], 30)
 
 
 def _groups(groups: list[str] | None) -> str:

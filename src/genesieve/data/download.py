@@ -1,32 +1,32 @@
 """Downloading source files."""
 
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from threading import Thread
 from urllib.parse import urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
 from tqdm import tqdm
 from urllib3 import Retry
-from urllib3.exceptions import MaxRetryError
 
-from genesieve.data.sources import Source, locate
+from genesieve.data.sources import Source
 from genesieve.errors import InputError
 from genesieve.files import atomic
 
-# All in seconds.
-TIMEOUTS = (10, 60)  # to connect, and between bytes
-PAUSES = (0.5, 2, 5)  # before each retry
-PROBE_TIMEOUT = 2
-PROBE_DEADLINE = 10
-
-# One more try, for a name look-up or a connection that fails by chance.
-PROBE_RETRY = Retry(1, read=False, respect_retry_after_header=False)
-TRANSIENT_STATUSES = {408, 429, 500, 502, 503, 504}
+TIMEOUTS = (10, 60)  # seconds to connect, and between bytes
+# Waits 0, 2, 4 and 8 seconds, or as long as the server's Retry-After says, up to a limit.
+RETRY = Retry(
+    total=4,
+    connect=1,
+    read=1,
+    status_forcelist=(408, 429, 500, 502, 503, 504),
+    backoff_factor=1,
+    retry_after_max=600,
+    raise_on_status=False,
+)
+# urllib3 retries up to a response's headers, and not a body that arrives damaged.
+TRANSFERS = 3
 CHUNK_BYTES = 1 << 16
 
 
@@ -38,86 +38,61 @@ class DownloadError(InputError):
         self.cause = cause
 
 
-class UnreachableError(DownloadError):
-    """The host does not answer, so its other files are not worth trying."""
+class HostError(DownloadError):
+    """The host does not answer, or has had enough requests, so its other files are not worth trying."""
 
 
-class _TransientError(DownloadError):
-    """Another attempt may succeed."""
+class _DamagedError(DownloadError):
+    """Another transfer may succeed."""
 
 
-def fetch_all(sources: Iterable[Source], cache: Path, mirror: Path | None) -> dict[str, str]:
-    """Download into `cache` what neither folder holds. Returns file name → reason, for each failure."""
+def fetch_all(sources: Iterable[Source], cache: Path) -> dict[str, str]:
+    """Download into `cache`. Returns file name → reason, for each failure."""
     failures: dict[str, str] = {}
-    unreachable: dict[str, str] = {}
-    for source in dict.fromkeys(sources):
-        if locate(source, [mirror, cache] if mirror else [cache]):
-            continue
+    given_up: dict[str, str] = {}
+    for source in sources:
         try:
-            if cause := unreachable.get(_host(source)):
-                raise UnreachableError(source, cause)
+            if cause := given_up.get(_host(source)):
+                raise HostError(source, cause)
             download(source, cache / source.name)
         except DownloadError as error:
             failures[source.name] = str(error)
-            if isinstance(error, UnreachableError):
-                unreachable[_host(source)] = error.cause
+            if isinstance(error, HostError):
+                given_up[_host(source)] = error.cause
     return failures
 
 
 def download(source: Source, target: Path) -> None:
     """Save `source` as `target`, which appears only once it is whole and has passed its checksum."""
-    answered = _probe(source)
-    for pause in PAUSES:
-        with suppress(_TransientError):
-            return _attempt(source, target, answered)
-        time.sleep(pause)
-    return _attempt(source, target, answered)
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=RETRY))
+        for _ in range(TRANSFERS - 1):
+            with suppress(_DamagedError):
+                return _transfer(session, source, target)
+        return _transfer(session, source, target)
 
 
-def _probe(source: Source) -> bool:
-    """Raise UnreachableError unless the host takes a connection. Returns whether it also answered.
-
-    requests has no time-out for the name look-up, and applies the others to each of a host's addresses in
-    turn. Where packets vanish that adds up to minutes, so this waits on a thread, under one deadline.
-    """
-    outcome: SimpleQueue[Exception | None] = SimpleQueue()
-
-    def ask() -> None:
+def _transfer(session: requests.Session, source: Source, target: Path) -> None:
+    try:
+        # Uncompressed, so that the promised length is the file's.
+        response = session.get(
+            source.url, headers={"Accept-Encoding": "identity"}, stream=True, timeout=TIMEOUTS
+        )
+    except (requests.ConnectionError, requests.Timeout) as error:
+        raise HostError(source, f"no answer ({_cause(error)})") from error
+    except requests.RequestException as error:  # its own message would show the URL, with any password
+        raise DownloadError(source, f"the URL cannot be used ({type(error).__name__})") from error
+    with response:
+        if response.status_code != requests.codes.ok:
+            kind = HostError if response.status_code == requests.codes.too_many_requests else DownloadError
+            raise kind(source, f"HTTP {response.status_code} {response.reason}".strip())
         try:
-            with requests.Session() as session:
-                session.mount(f"{urlsplit(source.url).scheme}://", HTTPAdapter(max_retries=PROBE_RETRY))
-                session.head(source.url, timeout=PROBE_TIMEOUT)
-            outcome.put(None)
-        except Exception as error:
-            outcome.put(error)
-
-    Thread(target=ask, daemon=True).start()
-    try:
-        error = outcome.get(timeout=PROBE_DEADLINE)
-    except Empty:
-        raise UnreachableError(source, "no connection (timed out)") from None
-    if error and _failed_to_connect(error):
-        raise UnreachableError(source, f"no connection ({_cause(error)})")
-    return error is None
-
-
-def _attempt(source: Source, target: Path, answered: bool) -> None:
-    # Uncompressed, so that the promised length is the file's.
-    headers = {"Accept-Encoding": "identity"}
-    try:
-        with requests.get(source.url, headers=headers, stream=True, timeout=TIMEOUTS) as response:
-            if response.status_code != requests.codes.ok:
-                kind = _TransientError if response.status_code in TRANSIENT_STATUSES else DownloadError
-                raise kind(source, f"HTTP {response.status_code} {response.reason}".strip())
             _save(response, source, target)
-    except requests.Timeout as error:
-        raise (_TransientError if answered else UnreachableError)(source, "no answer (timed out)") from error
-    except requests.exceptions.ChunkedEncodingError as error:
-        raise _TransientError(source, "the transfer was cut off") from error
-    except requests.ConnectionError as error:
-        raise _TransientError(source, f"the connection failed ({_cause(error)})") from error
-    except OSError as error:  # a malformed URL, or a full disk
-        raise DownloadError(source, str(error)) from error
+        except requests.RequestException as error:
+            raise _DamagedError(source, "the transfer was cut off") from error
+        except OSError as error:
+            raise DownloadError(source, f"cannot write {target}: {error.strerror}") from error
 
 
 def _save(response: requests.Response, source: Source, target: Path) -> None:
@@ -129,18 +104,14 @@ def _save(response: requests.Response, source: Source, target: Path) -> None:
             for chunk in response.iter_content(CHUNK_BYTES):
                 progress.update(stream.write(chunk))
         if not scratch.stat().st_size:
-            raise _TransientError(source, "the file arrived empty")
+            raise _DamagedError(source, "the file arrived empty")
         if not source.matches(scratch):
-            raise _TransientError(source, "the file does not match its checksum")
+            raise _DamagedError(source, "the file does not match its checksum")
 
 
 def _host(source: Source) -> str:
     """Host and port, without any password that the URL holds."""
     return urlsplit(source.url).netloc.rpartition("@")[2]
-
-
-def _failed_to_connect(error: Exception) -> bool:
-    return any(isinstance(argument, MaxRetryError) for argument in error.args)
 
 
 def _cause(error: BaseException) -> str:

@@ -3,16 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
-from genesieve.config.settings import Recipe
 from genesieve.data import recipes
 from genesieve.data.dataset import Dataset
 from genesieve.data.read import read_dataset
+from genesieve.data.sources import Recipe
 from genesieve.errors import InputError, counted, unknown
 
 
@@ -86,9 +85,8 @@ def _of_classes(dataset: Dataset, wanted: Sequence[str], name: str) -> Dataset:
         raise InputError(f"{name} has no sample of class {' or '.join(wanted)}.")
     others = Counter(label for label in classes if label not in wanted)
     listed = ", ".join(f"{count} {label}" for label, count in others.items())
-    return dataset.take_samples(rows).noting(
-        *[f"Left out samples of other classes: {listed}."] * bool(others)
-    )
+    kept = dataset.take_samples(rows)
+    return kept.noting(f"Left out samples of other classes: {listed}.") if others else kept
 
 
 def _keep_classes(dataset: Dataset, names: Sequence[str], dataset_name: str) -> Dataset:
@@ -125,4 +123,4 @@ def _checked(dataset: Dataset, recipe: Recipe) -> Dataset:
     message = f"{recipe.name} differs from the catalogue: it has {' and '.join(differences)}."
     if differences and not recipe.expected.get("counts_unconfirmed"):
         raise InputError(message)
-    return replace(dataset, notes=dataset.notes + [message] * bool(differences))
+    return dataset.noting(message) if differences else dataset

@@ -3,10 +3,12 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from genesieve.data.dataset import Dataset
+from genesieve.data.readers import frames
 from genesieve.data.readers.cells import left_out
 from genesieve.data.readers.gct import GCT_START, read_cls, read_gct
 from genesieve.data.readers.genes import tidy_genes
@@ -25,29 +27,35 @@ HDF5 = b"\x89HDF"
 
 
 def read_dataset(
-    expression: str | os.PathLike[str],
-    labels: str | os.PathLike[str] | None = None,
+    expression: Any,
+    labels: Any = None,
     *,
     label_column: str | None = None,
     group_column: str | None = None,
     genes_in: str | None = None,
 ) -> Dataset:
-    """Read an expression table, GCT, GEO series matrix or h5ad file, with its labels.
+    """Read an expression table, GCT, GEO series matrix or h5ad file, or take a DataFrame or AnnData object.
 
-    `labels` is a table that is joined by sample id, or a CLS file. `label_column` and `group_column` name its
-    columns or, without it, what the expression file says of its samples. `genes_in` is "rows" or "columns";
-    by default the labels settle it. The result's `notes` count all that was dropped or changed.
+    `labels` is a table, Series or DataFrame that is joined by sample id, or a CLS file. `label_column` and
+    `group_column` name its columns or, without it, what `expression` says of its samples. `genes_in` is
+    "rows" or "columns"; by default the labels settle it. The result's `notes` count all that was dropped or
+    changed.
     """
     if genes_in not in (None, "rows", "columns"):
         raise unknown("genes_in", genes_in, ["rows", "columns"])
-    source = Path(expression).expanduser()
-    label_source = source if labels is None else Path(labels).expanduser()
+    source = _path(expression) or frames.EXPRESSION
+    label_source = source if labels is None else _path(labels) or frames.LABELS
     named = [str(name) for name in (label_column, group_column) if name is not None]
     try:
         hints, classes, notes = Hints(genes_in, columns=named), None, list[str]()
-        if labels is not None:
+        if _path(labels):
             hints, classes, notes = _read_labels(label_source, source, hints)
-        dataset, columns = _read_samples(source, hints)
+        elif labels is not None:
+            hints = replace(hints, tables=[frames.label_table(labels)])
+        read = (
+            _read_expression(source, hints) if _path(expression) else frames.read_in_memory(expression, hints)
+        )
+        dataset, columns = _with_facts(*read, source, hints)
         if classes is not None:
             _check_cls(classes, label_column, dataset, label_source, source)
             columns, label_column = columns | {"CLS": classes}, "CLS"
@@ -69,9 +77,12 @@ def read_dataset(
     return dataset
 
 
-def _read_samples(source: Path, hints: Hints) -> tuple[Dataset, Columns]:
+def _path(given: Any) -> Path | None:
+    return Path(given).expanduser() if isinstance(given, str | os.PathLike) else None
+
+
+def _with_facts(dataset: Dataset, columns: Columns, source: Path, hints: Hints) -> tuple[Dataset, Columns]:
     """The samples, joined to the label table if there is one, and the facts about them."""
-    dataset, columns = _read_expression(source, hints)
     refuse_repeats(dataset.samples, source)
     if hints.tables:
         return join(dataset, max(hints.tables, key=lambda table: len(table.known(dataset.samples))), source)

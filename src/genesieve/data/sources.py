@@ -1,9 +1,10 @@
-"""Source files, and finding a sound copy on disk. Planning imports this, so it stays light."""
+"""Where a dataset comes from: its source files and its recipe. Planning imports this, so it stays light."""
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,30 @@ class Source:
             return True
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, lambda: digest).hexdigest() == expected.lower()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How one stored matrix is made: read from `files`, or taken from `parts`."""
+
+    name: str
+    reader: str | None = None
+    """A function of `data.recipes`; None for a user's own files."""
+    files: tuple[Source | Path, ...] = ()
+    options: dict[str, str] = field(default_factory=dict)
+    """Keyword arguments of `read_dataset`."""
+    parts: dict[str, "Recipe"] = field(default_factory=dict)
+    """Several parts are joined on their common genes, with their keys as the classes."""
+    part_classes: tuple[str, ...] = ()
+    """The classes to take from each part; all, if empty."""
+    keep_classes: tuple[str, ...] = ()
+    subsample: int | None = None
+    expected: dict[str, Any] = field(default_factory=dict)
+    """The catalogue's `shape`, `classes` and `counts_unconfirmed`."""
+
+    def walk(self) -> list["Recipe"]:
+        """This recipe and all that it needs, parts first."""
+        return [*(needed for part in self.parts.values() for needed in part.walk()), self]
 
 
 def locate(source: Source, folders: Iterable[Path]) -> Path | None:

@@ -3,7 +3,7 @@
 import inspect
 import pkgutil
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from scipy import sparse
@@ -11,17 +11,25 @@ from sklearn.base import ClassifierMixin, clone, is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
-from genesieve.config.settings import N_CLASSES, RUNS, Point
-from genesieve.data.dataset import Matrix, dense
+from genesieve.config.experiment import N_CLASSES, RUNS, Point
+from genesieve.data.matrices import Matrix, dense
 from genesieve.errors import InputError, unknown
 
 # What a grid point may raise without stopping the rest. NumPy's LinAlgError is a ValueError.
 NUMERICAL_ERRORS = (ArithmeticError, ValueError)
-NEEDS_LABELS = "it needs labels, which clustering never gives a method"
 
 
 class NotApplicable(Exception):
     """The method cannot take this dataset, or this task. The message is shown in its cells."""
+
+
+def error_text(error: Exception) -> str:
+    first_line = str(error).partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"
+
+
+def _refuse_for_labels() -> NoReturn:
+    raise NotApplicable("it needs labels, which clustering never gives a method")
 
 
 def realise(value: Any, n_classes: int, restarts: int, seed: int) -> Any:
@@ -66,7 +74,7 @@ def suited_input(estimator: Any, X: Matrix, y: np.ndarray | None) -> Matrix:
     if y is None and any(
         item.default is item.empty and item.kind is item.POSITIONAL_OR_KEYWORD for item in labels
     ):
-        raise NotApplicable(NEEDS_LABELS)
+        _refuse_for_labels()
     if y is None and not hasattr(estimator, "transform"):
         raise NotApplicable("it has no transform, so there are no columns to cluster")
     accepts = get_tags(estimator).input_tags
@@ -103,7 +111,7 @@ def fit_point(estimator: Any, X: Matrix, y: np.ndarray | None, point: Point) -> 
         fitted.fit(X, y)
     except ValueError as error:
         if y is None and "requires y" in str(error):
-            raise NotApplicable(NEEDS_LABELS) from error
+            _refuse_for_labels()
         raise
     return fitted
 
@@ -120,9 +128,11 @@ def selection(fitted: Any) -> np.ndarray | None:
     return np.flatnonzero(fitted.get_support()) if hasattr(fitted, "get_support") else None
 
 
-def ranked_genes(fitted: Any, n_genes: int, n_listed: int) -> tuple[np.ndarray, np.ndarray]:
-    """A selector's genes, or another method's `n_listed` best, from best to worst; and their scores."""
-    scores, genes = _gene_scores(fitted, n_genes), selection(fitted)
+def ranked_genes(
+    fitted: Any, genes: np.ndarray | None, n_genes: int, n_listed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """A selector's `genes`, or another method's `n_listed` best, from best to worst; and their scores."""
+    scores = _gene_scores(fitted, n_genes)
     if scores is None:
         if genes is None:
             return np.empty(0, dtype=int), np.empty(0)

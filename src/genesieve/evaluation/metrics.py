@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 from scipy.special import entr
 
 Z_95 = 1.959963984540054
@@ -15,11 +14,6 @@ def confusion(y: np.ndarray, predicted: np.ndarray, k: int, counted: np.ndarray 
     cells = (np.arange(len(rows))[:, None] * k + y) * k + rows
     kept = cells.ravel() if counted is None else cells[counted]
     return np.bincount(kept, minlength=len(rows) * k * k).reshape(*predicted.shape[:-1], k, k).astype(float)
-
-
-def match_clusters(y: np.ndarray, clusters: np.ndarray, k: int) -> np.ndarray:
-    """The class of each cluster, by the one-to-one matching with the most samples right."""
-    return linear_sum_assignment(confusion(y, clusters, k).T, maximize=True)[1]
 
 
 def accuracy(counts: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """What the gene selectors share."""
 
+from typing import Any
+
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
@@ -15,6 +17,14 @@ class GeneSelector(SelectorMixin, BaseEstimator):
     def _get_support_mask(self) -> np.ndarray:
         check_is_fitted(self, "support_")
         return self.support_
+
+
+def labels_by_id(X: Any, y: Any) -> Any:
+    """A Series of labels in the order of a frame's samples, where both have the same ids as text."""
+    if not (hasattr(X, "reindex") and hasattr(y, "reindex")) or X.index.equals(y.index):
+        return y
+    same_ids = y.index.is_unique and set(X.index) == set(y.index)
+    return y.reindex(X.index) if same_ids and X.index.inferred_type == "string" else y
 
 
 def varying_genes(X: np.ndarray) -> np.ndarray:

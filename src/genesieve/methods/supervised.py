@@ -10,7 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from genesieve.methods.selector import GeneSelector
+from genesieve.methods.selector import GeneSelector, labels_by_id
 
 
 class SupervisedSelector(GeneSelector):
@@ -41,7 +41,7 @@ class SupervisedSelector(GeneSelector):
 
     def _read(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
         """X as a dense float64 array, and each sample's index into `classes_`."""
-        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float64)
+        X, y = validate_data(self, X, labels_by_id(X, y), accept_sparse="csr", dtype=np.float64)
         check_classification_targets(y)
         self.classes_, classes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:

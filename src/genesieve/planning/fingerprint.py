@@ -1,126 +1,121 @@
-"""Hashes of files, code and settings.
+"""Hashes of code. They go into file names, because Snakemake misses an edit to an imported library."""
 
-They go into the names of results, because Snakemake alone misses an edit to an imported
-library and an input replaced by an older file.
-"""
-
+import ast
 import hashlib
-import json
 import re
 import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
-from genesieve.files import PACKAGE, WORKFLOW
+from genesieve.files import PACKAGE, WORKFLOW, digest, file_hash
 
 NUMERICAL_LIBRARIES = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn"}
-IMPORT = re.compile(r"^\s*(?:from\s+([.\w]+)\s+import\s+(\([^)]*\)|.*)|import\s+(.*))", re.MULTILINE)
+# Messages and file handling, which decide no number.
+IGNORED = {PACKAGE / "errors.py", PACKAGE / "files.py"}
 
 
-def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
+@dataclass(frozen=True)
+class Code:
+    logic: str
+    """A hash that comments, layout, docstrings and the wording of errors leave as it is."""
+    files: dict[Path, str] = field(default_factory=dict)
+    """Each file's checksum, for a job to see that it runs the code that it was named for."""
 
 
-def file_hash(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+@cache
+def module_code(module: str) -> Code:
+    """One of the package's modules, all that it imports, and the numerical libraries' versions."""
+    return _code_from(_own_files(module), PACKAGE.parent)
+
+
+def class_code(dotted_name: str, code_dir: Path) -> Code | None:
+    """The code behind a class or function, found without importing it. None if there is no such module."""
+    module = dotted_name.rpartition(".")[0]
+    top = module.partition(".")[0]
+    if top == "genesieve":
+        return module_code(module) if _own_files(module) else None
+    if top in NUMERICAL_LIBRARIES or top in sys.stdlib_module_names:
+        return Code(top)
+    # A job appends `code_dir` to its path, so an installed module of the same name comes first.
+    found = top and (find_spec(top) or PathFinder.find_spec(top, [str(code_dir)]))
+    if not found:
+        return None
+    root = Path(next(iter(found.submodule_search_locations or []), found.origin or "")).parent
+    if root.name in ("site-packages", "dist-packages") and (distributions := _distributions().get(top)):
+        return Code(digest([_version(name) for name in sorted(distributions)]))
+    files = _module_files(module, root)
+    return _code_from(files, root) if files else None
 
 
 @cache
 def folder_hash(folder: Path) -> str:
+    """Of every byte, for the tables and the page, which show the package's wording."""
     files = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    return digest(
-        [(path.relative_to(folder), hashlib.sha256(path.read_bytes()).hexdigest()) for path in files]
-    )
+    return digest([(path.relative_to(folder), file_hash(path)) for path in files])
 
 
-@cache
-def stage_hash(script: str) -> str:
-    """Covers a workflow script, the modules that it imports, and the numerical libraries' versions."""
-    # Jobs in conda run on the pinned versions, whatever is installed here.
-    pins = dict(re.findall(r"([\w-]+)=(\S+)", (WORKFLOW / "envs" / "genesieve.yaml").read_text("utf-8")))
-    versions = [(_version(name), pins[name]) for name in NUMERICAL_LIBRARIES.values()]
-    return digest(_code_hash(WORKFLOW / "scripts" / script, PACKAGE.parent, "genesieve"), versions)
-
-
-def class_hash(dotted_name: str, code_dir: Path) -> str | None:
-    """Covers the code behind a class, without importing it. None if there is no such module."""
-    module = dotted_name.rpartition(".")[0]
-    top = module.partition(".")[0]
-    if top in NUMERICAL_LIBRARIES:
-        return _version(NUMERICAL_LIBRARIES[top])
-    if top == "genesieve":
-        return _own_class_hash(dotted_name)
-    if not top:
-        return None
-    # A job appends `code_dir` to its path, so an installed module of the same name comes first.
-    found = find_spec(top) or PathFinder.find_spec(top, [str(code_dir)])
-    if found is None:
-        return None
-    location = Path(next(iter(found.submodule_search_locations or []), found.origin or ""))
-    installed = location.parent.name in ("site-packages", "dist-packages")
-    if installed and (distributions := _distributions().get(top)):
-        return digest([_version(name) for name in sorted(distributions)])
-    if top in sys.stdlib_module_names:
-        return top
-    files = _module_files(module, location.parent)
-    # A user's class may build on the package's estimators, so any edit to those counts too.
-    own = [_code_hash(path, location.parent, None) for path in files]
-    return digest(own, folder_hash(PACKAGE / "methods")) if files else None
-
-
-@cache
-def _own_class_hash(dotted_name: str) -> str | None:
-    module = dotted_name.rpartition(".")[0]
-    if module == "genesieve":
-        return folder_hash(PACKAGE / "methods")
-    files = _module_files(module, PACKAGE.parent)
-    return _code_hash(files[-1], PACKAGE.parent, "genesieve") if files else None
-
-
-@cache
-def _version(distribution: str) -> str:
-    try:
-        return metadata.version(distribution)
-    except metadata.PackageNotFoundError:  # the jobs bring their own environment
-        return ""
-
-
-_distributions = cache(metadata.packages_distributions)
-
-
-def _code_hash(start: Path, root: Path, only_package: str | None) -> str:
-    """Covers a file and whatever it imports, at any depth, from under `root`."""
-    sources: dict[Path, bytes] = {}
-    pending = [start]
+def _code_from(start: Iterable[Path], root: Path) -> Code:
+    files, logic, pending = {}, [], list(start)
     while pending:
-        path = pending.pop()
-        if path in sources:
+        if (path := pending.pop()) in files or path in IGNORED:
             continue
-        sources[path] = path.read_bytes()
-        for module in _imported_names(sources[path].decode(errors="replace")):
-            if module.startswith("."):
-                depth = len(module) - len(module.lstrip("."))
-                pending += _module_files(module.lstrip("."), path.parents[depth - 1])
-            elif only_package is None:
-                pending += _module_files(module, root)
-            elif module.startswith(f"{only_package}."):
-                # The package's own __init__ files hold no logic, and one holds the version number.
-                pending += [file for file in _module_files(module, root) if file.name != "__init__.py"]
-    return digest(sorted(hashlib.sha256(source).hexdigest() for source in sources.values()))
+        source = path.read_bytes()
+        files[path] = hashlib.sha256(source).hexdigest()
+        own_logic, imports = _read(source)
+        logic.append((path.name, own_logic))
+        for level, module in imports:
+            if level:
+                pending += _module_files(module, path.parents[level - 1])
+            elif module.partition(".")[0] != "genesieve":
+                pending += _module_files(module, root) if root != PACKAGE.parent else []
+            elif path.is_relative_to(PACKAGE):
+                pending += _own_files(module)
+            else:
+                # The package's exports are found at run time, so a user's file may reach any of them.
+                pending += [*_own_files(module), *(PACKAGE / "methods").rglob("*.py")]
+    return Code(digest(sorted(logic), _library_versions()), files)
 
 
-def _imported_names(source: str) -> list[str]:
-    names = []
-    for package, members, plain in IMPORT.findall(source):
-        joint = "" if package.endswith(".") else "."
-        names += [package + joint + member for member in re.findall(r"\w+|\*", members)]
-        names += re.findall(r"[.\w]+", plain)
-    return names
+@cache
+def _read(source: bytes) -> tuple[str, list[tuple[int, str]]]:
+    """A hash of a file's logic, and each name that it imports, with its number of leading dots."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):  # the checks before the fits explain it
+        return digest(source), []
+    imports = []
+    for node in _statements(tree):
+        if isinstance(node, ast.Import):
+            imports += [(0, alias.name) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            imports += [(node.level, f"{node.module or ''}.{alias.name}") for alias in node.names]
+        elif isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
+            node.exc = node.exc.func
+        if isinstance(body := getattr(node, "body", None), list):
+            body[:] = [line for line in body if not _is_docstring(line)]
+    return digest(ast.dump(tree)), imports
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _statements(child)
+
+
+def _is_docstring(line: ast.stmt) -> bool:
+    return isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
+
+
+@cache
+def _own_files(module: str) -> list[Path]:
+    """The package's __init__ files hold no logic, and one holds the version number."""
+    return [file for file in _module_files(module, PACKAGE.parent) if file.name != "__init__.py"]
 
 
 def _module_files(module: str, root: Path) -> list[Path]:
@@ -129,3 +124,20 @@ def _module_files(module: str, root: Path) -> list[Path]:
     stems = [root.joinpath(*parts[: depth + 1]) for depth in range(len(parts))]
     candidates = (path for stem in stems for path in (stem / "__init__.py", stem.with_suffix(".py")))
     return [path for path in candidates if path.is_file()]
+
+
+@cache
+def _library_versions() -> list[tuple[str, str]]:
+    # Jobs in conda run on the pinned versions, whatever is installed here.
+    pins = dict(re.findall(r"([\w-]+)=(\S+)", (WORKFLOW / "envs" / "genesieve.yaml").read_text("utf-8")))
+    return [(_version(name), pins[name]) for name in NUMERICAL_LIBRARIES.values()]
+
+
+def _version(distribution: str) -> str:
+    try:
+        return metadata.version(distribution)
+    except metadata.PackageNotFoundError:  # the jobs bring their own environment
+        return ""
+
+
+_distributions = cache(metadata.packages_distributions)

@@ -6,29 +6,33 @@ import resource
 import sys
 import time
 import traceback
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from genesieve.errors import InputError, counted
-from genesieve.planning.fingerprint import class_hash
+from genesieve.files import file_hash
 
-FAILED = "FAILED: "
+LAUNCHED = "GENESIEVE_LAUNCHED"
+"""Set by the launcher, which sums up the failures itself."""
+FAILED, REFUSED = "FAILED: ", "REFUSED: "
+RULES_THAT_READ_INPUT = ("prepare", "check")
 FAILURES_SHOWN = 4
 
 
-def use_code_dir(folder: str | Path) -> None:
-    """Make the modules beside a config importable, behind the installed ones."""
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
+class Cause(NamedTuple):
+    message: str
+    is_bad_input: bool = False
 
 
 @contextmanager
-def job(snakemake: Any) -> Iterator[None]:
-    """Send a script's output to its log, which ends with the job's cost or the cause of its failure."""
-    if code_dir := snakemake.params.get("code_dir"):
-        use_code_dir(code_dir)
+def job(snakemake: Any) -> Iterator[Any]:
+    """Yield the job's work. Its output goes to its log, which ends with its cost or why it failed."""
+    planned = snakemake.params.job
+    # Behind the installed modules, so that a file beside the config cannot stand in for one.
+    sys.path.append(snakemake.params.code_dir)
     # Numba reads this when it is imported.
     os.environ["NUMBA_NUM_THREADS"] = str(snakemake.threads)
     start_up = time.process_time()
@@ -37,45 +41,57 @@ def job(snakemake: Any) -> Iterator[None]:
             os.dup2(log.fileno(), stream.fileno())
     print(f"started on {os.uname().nodename}", flush=True)
     try:
-        for name, planned in snakemake.params.get("code", {}).items():
-            # The new code's result must not be stored under the old code's name.
-            if class_hash(name, Path(code_dir)) != planned:
-                raise InputError(f"The code of {name} was edited during the run. Run the same command again.")
-        yield
-    except Exception as error:
-        expected = isinstance(error, InputError)
-        if not expected:
-            traceback.print_exc()
-        cause = str(error) if expected else f"{type(error).__name__}: {error}"
-        print(FAILED + " ".join(cause.split()), flush=True)
+        refuse_edits(planned.checksums)
+        yield planned.work
+    except InputError as error:
+        print(REFUSED + " ".join(str(error).split()), flush=True)
         sys.exit(1)
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
+    except Exception as error:
+        traceback.print_exc()
+        print(FAILED + " ".join(f"{type(error).__name__}: {error}".split()), flush=True)
+        sys.exit(1)
     # Collecting the libraries' objects at exit would add a third to a short job.
     gc.freeze()
-    work = time.process_time() - start_up
-    print(f"done: start-up {start_up:.2f} s, work {work:.2f} s, peak {megabytes:.0f} MB")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    print(f"done: start-up {start_up:.2f} s, work {time.process_time() - start_up:.2f} s, peak {peak:.0f} MB")
 
 
-def failure_summary(logs: Path, since: float) -> str:
-    """The cause and the log of each job that failed after `since`, one log per cause."""
-    causes: dict[str, list[Path]] = {}
+def refuse_edits(checksums: dict[Path, str]) -> None:
+    """What an edited file gives must not be stored under the name of what it was."""
+    for path, checksum in checksums.items():
+        if file_hash(path) != checksum:
+            raise InputError(f"{path} was edited during the run. Run the same command again.")
+
+
+def failures(logs: Path, since: float) -> dict[Cause, list[Path]]:
+    """The logs of the jobs that failed after `since`."""
+    found = defaultdict(list)
     for log in sorted(logs.rglob("*.log")):
-        if log.stat().st_mtime >= since:
-            last = log.read_text(encoding="utf-8", errors="replace").rstrip().rpartition("\n")[2]
-            if FAILED in last:
-                causes.setdefault(last.partition(FAILED)[2], []).append(log)
-            elif not last:
-                causes.setdefault("The job could not start. See the messages above.", []).append(log)
-            elif not last.startswith("done:"):
-                causes.setdefault(
-                    "The job was stopped, or ran out of memory, time or disk space.", []
-                ).append(log)
+        if log.stat().st_mtime >= since and (cause := _cause(log, rule=log.relative_to(logs).parts[0])):
+            found[cause].append(log)
+    return found
+
+
+def _cause(log: Path, rule: str) -> Cause | None:
+    last = log.read_text(encoding="utf-8", errors="replace").rstrip().rpartition("\n")[2]
+    if REFUSED in last:
+        return Cause(last.partition(REFUSED)[2], is_bad_input=rule in RULES_THAT_READ_INPUT)
+    if FAILED in last:
+        return Cause(last.partition(FAILED)[2])
+    if not last:
+        return Cause("The job could not start. See the messages above.")
+    return (
+        None if "done: " in last else Cause("The job was stopped, or ran out of memory, time or disk space.")
+    )
+
+
+def failure_summary(found: dict[Cause, list[Path]]) -> str:
     lines = [
-        f"Failed ({counted(len(found), 'job')}): {cause}\n  Log: {found[0].resolve()}"
-        for cause, found in list(causes.items())[:FAILURES_SHOWN]
+        f"genesieve: {cause.message}"
+        if cause.is_bad_input
+        else f"Failed ({counted(len(logs), 'job')}): {cause.message}\n  Log: {logs[0].resolve()}"
+        for cause, logs in list(found.items())[:FAILURES_SHOWN]
     ]
-    if len(causes) > FAILURES_SHOWN:
-        lines.append(f"The logs under {logs.resolve()} give {len(causes) - FAILURES_SHOWN} more causes.")
+    if len(found) > FAILURES_SHOWN:
+        lines.append(f"The other logs give {counted(len(found) - FAILURES_SHOWN, 'more cause')}.")
     return "\n".join(lines)

@@ -1,236 +1,230 @@
-"""Config → jobs. Loads no NumPy, so that the Snakefile parses fast.
+"""Settings to jobs. Each job's output is named by a hash of all that decides it, so none is ever stale."""
 
-Every intermediate file is named by a hash of all that decides its content. So a stale result is
-never found, and studies that ask for the same fit share it.
-"""
-
-import re
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from genesieve.config.experiment import Experiment
+from genesieve.config.loading import outdir_of
 from genesieve.config.schema import checked
-from genesieve.config.settings import DatasetSpec, Recipe, StudyInputs, StudySpec
+from genesieve.config.settings import DatasetSpec, Study
 from genesieve.config.studies import studies_of
-from genesieve.data.sources import Source, locate
+from genesieve.data.sources import Recipe
 from genesieve.errors import InputError
-from genesieve.files import PACKAGE, WORKFLOW, slug
-from genesieve.planning.fingerprint import class_hash, digest, file_hash, folder_hash, stage_hash
-from genesieve.planning.sizing import Request, Workload, reading_request
+from genesieve.files import PACKAGE, WORKFLOW, digest, slug
+from genesieve.planning.batches import Member, fit_batches, refit_batches
+from genesieve.planning.fingerprint import Code, class_code, folder_hash, module_code
+from genesieve.planning.inputs import Inputs, without_secrets
+from genesieve.planning.jobs import Job, Keyed, Sources
+from genesieve.planning.sizing import Cost, Request, reading_request, scoring_request
 
 MAX_JOBS = 500_000
-
-
-@dataclass(frozen=True)
-class Preparation:
-    """The job that stores one matrix."""
-
-    recipe: Recipe
-    files: list[Path]
-    parts: list[Path]
-    output: Path
-    request: Request
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    """The jobs of one method on one dataset: batches of fits, then the refit."""
-
-    workload: Workload
-    dataset: Path
-    fits_folder: Path
-    output: Path
-    batch_size: int
-    editable_code: dict[str, str]
-    """The hash behind each class that could be edited during the run, for the jobs to check."""
-
-    @property
-    def batches(self) -> list[range]:
-        """Empty where one job would do every fit, since the refit job can do them and save a start-up."""
-        total, size = self.workload.experiment.n_fits, self.batch_size
-        return [range(at, min(at + size, total)) for at in range(0, total, size)] if size < total else []
-
-    @property
-    def batch_files(self) -> list[str]:
-        return [f"{self.fits_folder}/{batch.start}-{batch.stop}.npz" for batch in self.batches]
-
-    @property
-    def refit_request(self) -> Request:
-        total = self.workload.experiment.n_fits
-        return self.workload.request(0 if self.batch_size < total else total, refit=True)
+# Each rule's outputs, below work/.
+OUTPUTS = {
+    "prepare": "data/{name}.npz",
+    "check": "checks/{name}.done",
+    "fit": "fits/{name}.done",
+    "score": "scores/{name}.npz",
+    "refit": "refits/{name}.json",
+    "tables": "sections/{name}.json",
+    "report": "report/{name}.txt",
+}
 
 
 class Plan:
     def __init__(self, config: dict[str, Any]) -> None:
         self.config = config = checked(config)
-        base_dir = Path(config["base_dir"]).expanduser().resolve()
-        config["base_dir"] = str(base_dir)
-        # Left relative if given so: Snakemake knows files by the name that they were asked for by.
-        self.outdir = Path(config.get("outdir", f"results/{config['name']}")).expanduser()
-        self.cache = base_dir / Path(config["resources"]).expanduser()
-        self.mirror = base_dir / Path(config["mirror"]).expanduser() if config.get("mirror") else None
-        self.code_dir = base_dir / config["code_dir"]
-        if self.mirror and not self.mirror.is_dir():
-            raise InputError(f"The mirror {self.mirror} is not a folder.")
-        self._locate = cache(lambda source: locate(source, filter(None, [self.mirror, self.cache])))
-        self._file_hash = cache(file_hash)
-        self._class_hash = cache(lambda name: class_hash(name, self.code_dir))
+        self.outdir, self.inputs = outdir_of(config), Inputs(config)
+        self.code_dir = Path(config["base_dir"], config["code_dir"])
+        self.studies = studies_of(config)
+        self.jobs: dict[str, dict[str, Job]] = defaultdict(dict)
+        """By rule, and then by the name in the output's path."""
+        self._class_code = cache(lambda name: class_code(name, self.code_dir))
 
-        self.downloads: dict[str, Source] = {}
-        """The files that the studies need and that are not on disk, by name."""
-        self.preparations: dict[str, Preparation] = {}
-        """By the stem of the output's name."""
-        self.evaluations: dict[str, Evaluation] = {}
-        """By `<dataset>/<method>-<hash>`, the output's name below its stage's folder."""
-        self.batched: dict[str, Evaluation] = {}
-        """The same, by the name of the folder of fits."""
-        self.studies = {name: self._plan_study(study) for name, study in studies_of(config).items()}
-
-        jobs = sum(job.workload.experiment.n_fits // job.batch_size for job in self.batched.values())
-        if jobs > MAX_JOBS:
-            raise InputError(f"This is {jobs:,} jobs, and the limit is {MAX_JOBS:,}. Raise fits_per_job.")
-
-    def section(self, study: str) -> Path:
-        """The study's part of the report. Written last, it also vouches for the study's tables."""
-        code = [folder_hash(PACKAGE / "report"), folder_hash(WORKFLOW / "config" / "published")]
-        code += [stage_hash("tables.py"), folder_hash(PACKAGE / "data" / "annotation_data")]
-        inputs = self.studies[study]
-        results = sorted(str(path.relative_to(self.outdir)) for path in inputs.results.values())
-        key = digest(
-            repr(inputs.study), results, inputs.not_run, inputs.missing_annotation, inputs.checksums, code
+        for name, source in self.inputs.downloads(self.studies.values()).items():
+            self.jobs["fetch"][name] = Job(self.inputs.cache / name, {}, source)
+        self.tables = {name: self._plan_study(study) for name, study in self.studies.items()}
+        self.check = self._plan_check()
+        sections = [job.output for job in self.tables.values()]
+        settings = self._public_settings()
+        self.report = self._add(
+            "report", digest(_names(sections), settings), {"sections": sections}, settings
         )
-        return self.outdir / "work" / "sections" / f"{slug(study)}-{digest(study)[:6]}" / f"{key}.json"
 
-    @property
-    def pending(self) -> list[Evaluation]:
-        return [job for job in self.evaluations.values() if not job.output.exists()]
+    def output_of(self, rule: str) -> str:
+        """The rule's output, with a wildcard `name`."""
+        return str(self.outdir / "work" / OUTPUTS[rule])
 
-    @property
-    def report_stamp(self) -> Path:
-        """Exists only while report.html shows this plan."""
-        sections = [self.section(study).name for study in self.studies]
-        return self.outdir / "work" / "report" / digest(sections, self.settings, stage_hash("report.py"))
+    def _add(self, rule: str, name: str, inputs: dict[str, list[Path]], work: Any, *more: Any) -> Job:
+        output = self.outdir / "work" / OUTPUTS[rule].format(name=name)
+        return self.jobs[rule].setdefault(name, Job(output, inputs, work, *more))
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The part of the config that decides the results, for the report's provenance."""
-        datasets = {
-            name: {key: _public(value) if isinstance(value, str) else value for key, value in entry.items()}
-            for name, entry in self.config["datasets"].items()
-        }
-        return {key: self.config[key] for key in ("name", "seed", "studies")} | {"datasets": datasets}
+    def _plan_study(self, study: Study) -> Job:
+        sources = self._sources(study)
+        inputs: dict[str, list[Path]] = {"datasets": [], "scores": [], "refits": []}
+        for name in sources.datasets:
+            dataset = study.datasets[name]
+            assert dataset.recipe
+            prepared = self._plan_preparation(dataset.recipe, dataset)
+            inputs["datasets"].append(prepared)
+            if study.experiments_on(name):
+                scores, refits = self._plan_results(study, dataset, prepared)
+                inputs["scores"].append(scores)
+                inputs["refits"] += refits
+        key = digest(
+            repr(replace(sources, annotation={})),
+            [_names(paths) for paths in inputs.values()],
+            [folder_hash(folder) for folder in (PACKAGE, WORKFLOW / "config", WORKFLOW / "scripts")],
+        )
+        return self._add("tables", f"{slug(study.name)}-{digest(study.name)[:6]}/{key}", inputs, sources)
 
-    def _plan_study(self, study: StudySpec) -> StudyInputs:
-        datasets, not_run, needed = {}, {}, list[Source | Path]()
+    def _sources(self, study: Study) -> Sources:
+        not_run, needed = {}, []
         for name, dataset in study.datasets.items():
-            files = (
-                [file for recipe in dataset.recipe.walk() for file in recipe.files] if dataset.recipe else []
-            )
-            reasons = [reason for file in files if (reason := self._why_missing(file))]
+            reasons = [reason for file in dataset.files if (reason := self.inputs.why_missing(file))]
             if dataset.recipe is None or reasons:
                 not_run[name] = dataset.unavailable or " ".join(reasons)
-                continue
-            datasets[name] = self._plan_preparation(dataset.recipe, dataset)
-            needed += files
-
-        results = {
-            (dataset, method): self._plan_evaluation(
-                Workload(study.datasets[dataset], study.methods[method], experiment), datasets[dataset]
-            )
-            for (dataset, method), experiment in study.experiments.items()
-            if dataset in datasets
+            else:
+                needed += dataset.files
+        missing = {
+            file.name: why for file in study.annotation_files if (why := self.inputs.why_missing(file))
         }
-        wanted = [*(dataset.probe_map for dataset in study.datasets.values()), study.disease_scores]
-        missing = {file.name: reason for file in wanted if file and (reason := self._why_missing(file))}
-        annotation = {file: self._path(file) for file in wanted if file and file.name not in missing}
+        annotation = {
+            file: self.inputs.path(file) for file in study.annotation_files if file.name not in missing
+        }
         needed += [*annotation, *filter(None, [study.gene_sets, study.disease_pool])]
-        checksums = {self._label(file): self._checksum(file) for file in needed}
-        return StudyInputs(study, datasets, results, not_run, annotation, missing, checksums)
+        checksums = {self.inputs.label(file): self.inputs.checksum(file) for file in needed}
+        return Sources(study, not_run, annotation, missing, checksums)
 
     def _plan_preparation(self, recipe: Recipe, dataset: DatasetSpec) -> Path:
         parts = [self._plan_preparation(part, dataset) for part in recipe.parts.values()]
         key = digest(
             repr(replace(recipe, files=(), parts={})),
-            [(file.name, self._checksum(file)) for file in recipe.files],
-            list(zip(recipe.parts, (part.name for part in parts), strict=True)),
-            stage_hash("prepare.py"),
+            [(file.name, self.inputs.checksum(file)) for file in recipe.files],
+            list(zip(recipe.parts, _names(parts), strict=True)),
+            module_code("genesieve.data.prepare").logic,
             folder_hash(PACKAGE / "data" / "example"),
         )
-        stem = f"{slug(recipe.name)}-{key}"
-        output = self.outdir / "work" / "data" / f"{stem}.npz"
-        files = [self._path(file) for file in recipe.files]
-        self.preparations.setdefault(
-            stem, Preparation(recipe, files, parts, output, reading_request(dataset))
-        )
-        return output
+        inputs = {"files": [self.inputs.path(file) for file in recipe.files], "parts": parts}
+        return self._add(
+            "prepare", f"{slug(recipe.name)}-{key}", inputs, recipe, reading_request(dataset)
+        ).output
 
-    def _plan_evaluation(self, workload: Workload, dataset: Path) -> Path:
-        experiment = workload.experiment
-        settings = asdict(experiment) | {"grid": experiment.axes}
-        code = {name: self._class_hash(name) for name in _class_names(settings)}
-        for name, found in code.items():
-            if found is None:
-                raise InputError(
-                    f"Method '{workload.method.name}': cannot find the module of '{name}'. "
-                    f"Write module.Class, where the module is installed or is a .py file in {self.code_dir}."
+    def _plan_results(self, study: Study, dataset: DatasetSpec, prepared: Path) -> tuple[Path, list[Path]]:
+        """The jobs from a prepared dataset to its scores and its refits. Returns their outputs."""
+
+        def add(rule: str, inputs: dict[str, list[Path]], work: Any, key: Any, *more: Any) -> Path:
+            name = f"{slug(dataset.name)}/{digest(dataset.name, prepared.name, key)}"
+            return self._add(rule, name, {"dataset": [prepared], **inputs}, work, *more).output
+
+        experiments = study.experiments_on(dataset.name)
+        members = [self._member(study, dataset, name, own, name) for name, own in experiments.items()]
+        fits = []
+        for batch in fit_batches(members, self.config["fits_per_job"]):
+            work = [(member.keyed, numbers) for member, numbers in batch]
+            key = [(keyed.name, keyed.fit_key, numbers.start, numbers.stop) for keyed, numbers in work]
+            request = Request.in_turn([member.cost.of_fits(len(numbers)) for member, numbers in batch])
+            fits.append(add("fit", {}, work, key, request, _checksums([member for member, _ in batch])))
+            if len(self.jobs["fit"]) > MAX_JOBS:
+                raise InputError(f"This is over {MAX_JOBS:,} jobs, which is the limit. Raise fits_per_job.")
+
+        scored = [member.keyed for member in members]
+        scores = add(
+            "score",
+            {"fits": fits},
+            (scored, study.task.metrics),
+            [
+                [(keyed.name, keyed.fit_key, keyed.experiment.repeats) for keyed in scored],
+                study.task.metrics,
+                module_code("genesieve.evaluation.scoring").logic,
+            ],
+            scoring_request(dataset, list(experiments.values())),
+        )
+
+        for name, side_fit in study.side_fits[dataset.name].items():
+            members.append(self._member(study, dataset, name, side_fit.experiment, side_fit.tuned_as))
+        refits = []
+        for group in refit_batches(members):
+            refitted = [member.keyed for member in group]
+            refit_keys = [(keyed.name, keyed.refit_key, keyed.tuned_as) for keyed in refitted]
+            request = Request.in_turn([member.cost.of_refit() for member in group])
+            refits.append(
+                add(
+                    "refit",
+                    {"scores": [scores]},
+                    (dataset.name, refitted),
+                    (scores.name, refit_keys),
+                    request,
+                    _checksums(group),
                 )
-        fits_key = digest(dataset.name, settings | {"runs": None}, code, stage_hash("fit.py"))
-        result_key = digest(fits_key, experiment.runs, stage_hash("refit.py"))
-        prefix = f"{slug(workload.dataset.name)}/{slug(workload.method.name)}"
-        work = self.outdir / "work"
-        job = Evaluation(
-            workload,
-            dataset,
-            work / "fits" / f"{prefix}-{fits_key}",
-            work / "results" / f"{prefix}-{result_key}.npz",
-            workload.batch_size(self.config["fits_per_job"]),
-            {name: found for name, found in code.items() if found and self._is_editable(name)},
+            )
+        return scores, refits
+
+    def _member(
+        self, study: Study, dataset: DatasetSpec, name: str, experiment: Experiment, tuned_as: str | None
+    ) -> Member:
+        settings = asdict(experiment) | {"grid": experiment.axes}
+        code = [self._code_of(name, dotted) for dotted in (experiment.splitter, *_class_names(settings))]
+        fitting, refit = (module_code(f"genesieve.evaluation.{module}") for module in ("fitting", "refit"))
+        # More repeats add splits and change none, and only the refit has runs.
+        fit_key = digest(
+            settings | {"runs": None, "repeats": None}, sorted(each.logic for each in code), fitting.logic
         )
-        self.batched.setdefault(f"{prefix}-{fits_key}", job)
-        return self.evaluations.setdefault(f"{prefix}-{result_key}", job).output
+        refit_key = digest(fit_key, experiment.runs, experiment.repeats, refit.logic)
+        checksums = {
+            path: checksum for each in (*code, fitting, refit) for path, checksum in each.files.items()
+        }
+        method = study.methods.get(tuned_as or "")
+        cost = Cost(dataset, experiment, method.cost if method else {})
+        alone = bool(method and not method.base)
+        return Member(Keyed(name, experiment, fit_key, refit_key, tuned_as), cost, checksums, alone)
 
-    def _is_editable(self, class_name: str) -> bool:
-        top = class_name.partition(".")[0]
-        return top == "genesieve" or any((self.code_dir / name).exists() for name in (top, f"{top}.py"))
-
-    def _why_missing(self, file: Source | Path) -> str:
-        """Why a file cannot be had; empty if it is on disk or a job will fetch it."""
-        if isinstance(file, Path) or self._locate(file):
-            return ""
-        self.downloads[file.name] = file
-        if not self.config["offline"]:
-            return ""
-        if file.name in self.config["failed_downloads"]:
-            return self.config["failed_downloads"][file.name].rstrip(".") + "."
-        damaged = any((folder / file.name).is_file() for folder in (self.mirror, self.cache) if folder)
-        return f"{file.name} {'fails its checksum' if damaged else 'is not on disk'}, and the run is offline."
-
-    def _path(self, file: Source | Path) -> Path:
-        return file if isinstance(file, Path) else self._locate(file) or self.cache / file.name
-
-    def _checksum(self, file: Source | Path) -> str:
-        if isinstance(file, Path):
-            return self._file_hash(file)
-        if file.sha256 or file.git_blob:
-            return file.sha256 or f"git blob {file.git_blob}"
-        # An unpinned file is known by its content. Until a job has fetched it, only its URL is known.
-        found = self._locate(file) if self.config["offline"] else None
-        return self._file_hash(found) if found else f"unpinned, from {_public(file.url)}"
-
-    def _label(self, file: Source | Path) -> str:
-        base_dir = self.config["base_dir"]
-        return (
-            str(file.relative_to(base_dir))
-            if isinstance(file, Path) and file.is_relative_to(base_dir)
-            else file.name
+    def _code_of(self, method: str, dotted_name: str) -> Code:
+        if code := self._class_code(dotted_name):
+            return code
+        raise InputError(
+            f"Method '{method}': cannot find the module of '{dotted_name}'. "
+            f"Write module.Class, where the module is installed or is a .py file in {self.code_dir}."
         )
 
+    def _plan_check(self) -> Job:
+        """One job looks at every method and at the user's own files, before any fit starts."""
+        paths, requests, work = [], [], []
+        for tables in self.tables.values():
+            study, names = tables.work.study, []
+            for name, path in zip(tables.work.datasets, tables.inputs["datasets"], strict=True):
+                if study.datasets[name].custom or study.gene_sets:
+                    names.append(name)
+                    paths.append(path)
+                    requests.append(reading_request(study.datasets[name]))
+            work.append((tables.work, names))
+        name = digest(_names([tables.output for tables in self.tables.values()]))
+        return self._add("check", name, {"datasets": paths}, work, Request.in_turn(requests))
 
-def _public(text: str) -> str:
-    """A URL without its password or query, which may hold a token. Reports get passed around."""
-    return re.sub(r"^(https?://)(?:[^/]*@)?([^?]*).*", r"\1\2", text)
+    def _public_settings(self) -> dict[str, Any]:
+        """The part of the config that decides the results, for the report's provenance."""
+        datasets = {
+            name: {
+                key: without_secrets(value) if isinstance(value, str) else value
+                for key, value in entry.items()
+            }
+            for name, entry in self.config["datasets"].items()
+        }
+        return {key: self.config[key] for key in ("name", "seed", "studies")} | {"datasets": datasets}
+
+
+def _names(paths: Sequence[Path]) -> list[str]:
+    """For a hash, which must not depend on where the output folder is."""
+    return [path.name for path in paths]
+
+
+def _checksums(members: Sequence[Member]) -> dict[Path, str]:
+    if len(members) == 1:
+        return members[0].checksums
+    return {path: checksum for member in members for path, checksum in member.checksums.items()}
 
 
 def _class_names(value: Any) -> Iterator[str]:

@@ -1,24 +1,26 @@
-"""Batch sizes and cluster requests, from a dataset's shape and a method's `cost` in the catalogue.
+"""What a method costs on a dataset, and what a job asks of a cluster.
 
-`linear` is nanoseconds per value of the matrix, `quadratic` the same times the matrix's shorter
-side, `per_run` nanoseconds per pair of samples in each in-sample run, and `copies` the matrices'
-worth of memory that a fit holds.
+In a method's `cost`, `linear` is nanoseconds per value of the matrix, `quadratic` the same times the
+matrix's shorter side, `per_run` nanoseconds per pair of samples in each in-sample run, and `copies` the
+matrices' worth of memory that a fit holds.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from genesieve.config.settings import RESTARTS_IN_FOLDS, RUNS, DatasetSpec, Experiment, MethodSpec
+from genesieve.config.experiment import RESTARTS_IN_FOLDS, RUNS, Experiment
+from genesieve.config.settings import DatasetSpec
 
 UNKNOWN_COST = {"linear": 500.0, "quadratic": 0.0, "per_run": 10.0, "copies": 6.0}
-# Long enough that a job's start-up is a few percent, short enough to spread over a cluster.
-JOB_SECONDS = 45
+# Long enough that a job's start-up is a few percent, short enough to keep all cores busy.
+JOB_SECONDS = 30
 SCORING_SECONDS = 0.005
 INTERPRETER_MB = 500
 # Cluster nodes may be several times slower than the machine that the costs were measured on.
 RUNTIME_MARGIN = 8
 MIN_MINUTES = 10
-MOST_THREADS = 8
+SECONDS_PER_THREAD, MOST_THREADS = 45, 8
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,17 @@ class Request:
     megabytes: float
     seconds: float
 
+    @classmethod
+    def in_turn(cls, requests: Sequence["Request"]) -> "Request":
+        """For one job that does each of these after the other."""
+        return cls(
+            max((each.megabytes for each in requests), default=0), sum(each.seconds for each in requests)
+        )
+
     @property
     def threads(self) -> int:
         """For a refit, which cannot be cut into batches. Other jobs have one thread."""
-        return max(1, min(int(self.seconds / JOB_SECONDS), MOST_THREADS))
+        return max(1, min(int(self.seconds / SECONDS_PER_THREAD), MOST_THREADS))
 
     def mem_mb(self, attempt: int) -> int:
         return 100 * math.ceil((INTERPRETER_MB + self.megabytes) / 100) * 2 ** (attempt - 1)
@@ -46,55 +55,42 @@ def reading_request(dataset: DatasetSpec) -> Request:
     return Request(10 * matrix_megabytes(dataset), matrix_megabytes(dataset) / 5)
 
 
-@dataclass(frozen=True)
-class Workload:
-    """One method's work on one dataset."""
+def scoring_request(dataset: DatasetSpec, experiments: Sequence[Experiment]) -> Request:
+    # The bootstrap's weights, and each fit's predictions and genes.
+    n_fits, samples = sum(experiment.n_fits for experiment in experiments), dataset.shape[0]
+    values = 8000 * samples + n_fits * (samples + 500)
+    return Request(matrix_megabytes(dataset) + 8 * values / 1e6, len(experiments) + values / 1e7)
 
-    dataset: DatasetSpec
-    method: MethodSpec
-    experiment: Experiment
 
-    def batch_size(self, fits_per_job: int | str) -> int:
-        """Fits per job. A job takes whole folds where it can, since a fold's grid points share work."""
-        if isinstance(fits_per_job, int):
-            return fits_per_job
-        points = self.experiment.n_points
-        fold_seconds = points * self._fit_seconds(RESTARTS_IN_FOLDS)
-        if fold_seconds <= JOB_SECONDS:
-            return points * int(JOB_SECONDS / fold_seconds)
-        return math.ceil(points / math.ceil(fold_seconds / JOB_SECONDS))
+class Cost:
+    """Of one method on one dataset."""
 
-    def request(self, n_fits: int, refit: bool) -> Request:
-        samples, genes = self._shape
-        seconds = n_fits * self._fit_seconds(RESTARTS_IN_FOLDS)
-        stacked = min(n_fits, self.experiment.n_points) * RESTARTS_IN_FOLDS
-        if refit:
-            seconds += self._fit_seconds(self.experiment.runs)
-            seconds += self.experiment.runs * samples**2 * self._cost("per_run") / 1e9
-            stacked = max(stacked, self.experiment.runs)
-        values = self._cost("copies") * samples * genes + 6 * min(samples, genes) ** 2
+    def __init__(self, dataset: DatasetSpec, experiment: Experiment, listed: dict[str, float]) -> None:
+        self._dataset, self._experiment, self._listed = dataset, experiment, UNKNOWN_COST | listed
+        self._restarts = RUNS in experiment.estimator["params"].values()
+        self._samples, genes = dataset.shape
+        filters = [step.get("top_variance", genes) for step in experiment.steps if isinstance(step, dict)]
+        self._genes = min([genes, *filters])
+
+    def of_fits(self, n_fits: int) -> Request:
+        stacked = min(n_fits, self._experiment.n_points) * RESTARTS_IN_FOLDS
+        megabytes = self._megabytes(stacked) + 8 * n_fits * (self._samples + 500) / 1e6
+        return Request(megabytes, n_fits * self._seconds(RESTARTS_IN_FOLDS))
+
+    def of_refit(self) -> Request:
+        runs = self._experiment.runs
+        clustering = runs * self._samples**2 * self._listed["per_run"] / 1e9
+        return Request(self._megabytes(runs), self._seconds(runs) + clustering)
+
+    def _seconds(self, restarts: int) -> float:
+        per_value = self._listed["linear"] + self._listed["quadratic"] * min(self._samples, self._genes)
         if self._restarts:
-            values += 4 * stacked * self.dataset.n_classes * (samples + genes)
-        # The bootstrap's weights, and each fit's predictions and genes.
-        values += 4000 * samples + (self.experiment.n_fits if refit else n_fits) * (samples + 500)
-        return Request(3 * matrix_megabytes(self.dataset) + 8 * values / 1e6, seconds)
+            per_value *= restarts * self._dataset.n_classes * math.sqrt(self._dataset.density)
+        return SCORING_SECONDS + self._samples * self._genes * per_value / 1e9
 
-    def _fit_seconds(self, restarts: int) -> float:
-        samples, genes = self._shape
-        per_value = self._cost("linear") + self._cost("quadratic") * min(samples, genes)
+    def _megabytes(self, stacked_restarts: int) -> float:
+        samples, genes = self._samples, self._genes
+        values = self._listed["copies"] * samples * genes + 6 * min(samples, genes) ** 2
         if self._restarts:
-            per_value *= restarts * self.dataset.n_classes * math.sqrt(self.dataset.density)
-        return SCORING_SECONDS + samples * genes * per_value / 1e9
-
-    def _cost(self, name: str) -> float:
-        return self.method.cost.get(name, UNKNOWN_COST[name])
-
-    @property
-    def _restarts(self) -> bool:
-        return RUNS in self.experiment.estimator["params"].values()
-
-    @property
-    def _shape(self) -> tuple[int, int]:
-        samples, genes = self.dataset.shape
-        filters = [step.get("top_variance", genes) for step in self.dataset.steps if isinstance(step, dict)]
-        return samples, min([genes, *filters])
+            values += 4 * stacked_restarts * self._dataset.n_classes * (samples + genes)
+        return 3 * matrix_megabytes(self._dataset) + 8 * values / 1e6

@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from genesieve.config.settings import StudyInputs
 from genesieve.files import write_text
 from genesieve.report.figures.fits import convergence_figure, parameters_figure
 from genesieve.report.figures.samples import embedding_figure, genes_figure
@@ -18,7 +17,7 @@ from genesieve.report.formats.writers import free_stem, write_figure, write_tabl
 from genesieve.report.model import Findings, Picture, Table
 from genesieve.report.papers.findings import paper_findings
 from genesieve.report.standings import Standing, overall_ranks, standing_on
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.answer import best_methods, claims_table, headlines
 from genesieve.report.tables.biology import gene_tables
 from genesieve.report.tables.cells import dataset_title, datasets_table, stacked
@@ -32,14 +31,14 @@ from genesieve.report.tables.scores import (
     ranks_table,
     scores_table,
 )
+from genesieve.report.terminal import terminal_summary
 
 Item = Table | Picture | None
 Block = dict[str, Any]
 
 
-def build_study(inputs: StudyInputs, folder: Path, section: Path) -> None:
-    study = Study(inputs)
-    spec, outputs = study.spec, _Outputs(folder)
+def build_study(study: StudyResults, folder: Path, section: Path) -> None:
+    spec, task, outputs = study.spec, study.spec.task.name, _Outputs(folder)
     findings = paper_findings(study) if spec.paper else Findings()
     standings = {name: standing for name in study.datasets if (standing := standing_on(study, name))}
     overall, biology = overall_ranks(study, standings), gene_tables(study)
@@ -70,7 +69,7 @@ def build_study(inputs: StudyInputs, folder: Path, section: Path) -> None:
     )
     content = {
         "name": spec.name,
-        "title": spec.title or (spec.task.title() if spec.name == spec.task else f"{spec.name}: {spec.task}"),
+        "title": spec.title or (task.title() if spec.name == task else f"{spec.name}: {task}"),
         "headlines": headlines(study, standings, overall, findings.claims),
         "answer": answer,
         "parts": {title: blocks for title, blocks in parts.items() if blocks},
@@ -78,12 +77,13 @@ def build_study(inputs: StudyInputs, folder: Path, section: Path) -> None:
         "choices": findings.choices,
         "paragraph": methods_paragraph(study, overall, analyses),
         "cite": citation_keys(study, overall, analyses),
-        "checksums": inputs.checksums,
+        "checksums": study.sources.checksums,
+        "terminal": terminal_summary(study),
     }
     write_text(section, json.dumps(content))
 
 
-def _dataset_part(study: Study, dataset: str, standing: Standing | None, outputs: "_Outputs") -> Block:
+def _dataset_part(study: StudyResults, dataset: str, standing: Standing | None, outputs: "_Outputs") -> Block:
     title, notices = dataset_title(study, dataset), notices_table(study, dataset)
     items: list[Item] = [
         scores_table(study, dataset),

@@ -19,9 +19,12 @@ SOFTWARE = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib", "
 BIBTEX_ENTRY = re.compile(r"^@\w+\{([^,]+),.*?^\}", re.MULTILINE | re.DOTALL)
 
 
-def render_page(sections: Sequence[str], settings: dict[str, Any]) -> str:
-    """`sections` are the files that `build_study` wrote."""
-    studies = [json.loads(Path(section).read_text(encoding="utf-8")) for section in sections]
+def read_sections(paths: Sequence[str]) -> list[dict[str, Any]]:
+    """What `build_study` wrote for each study."""
+    return [json.loads(Path(path).read_bytes()) for path in paths]
+
+
+def render_page(studies: list[dict[str, Any]], settings: dict[str, Any]) -> str:
     cited = {key for study in studies for key in study["cite"]}
     references = (WORKFLOW / "config" / "references.bib").read_text(encoding="utf-8")
     templates = Environment(

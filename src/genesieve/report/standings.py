@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from genesieve.evaluation.statistics import LEVEL, Ranking, friedman, holm, independent_blocks, paired_p_value
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 
 FEWEST_BLOCKS = 3
 
@@ -38,7 +38,7 @@ class Standing:
         return ahead and self.p_values[frozenset((method, other))] < LEVEL
 
 
-def standing_on(study: Study, dataset: str) -> Standing | None:
+def standing_on(study: StudyResults, dataset: str) -> Standing | None:
     """None where no method has a result."""
     results = {
         m: result for m, result in study.results_on(dataset).items() if not study.spec.methods[m].variant
@@ -53,7 +53,7 @@ def standing_on(study: Study, dataset: str) -> Standing | None:
     p_values: dict[frozenset[str], float] = {}
     for reference in dict.fromkeys([order[0], *baselines]):
         others = [method for method in order if method != reference]
-        right, groups = results[reference].held_out_right, study.designs[dataset].groups
+        right, groups = results[reference].held_out_right, study.datasets[dataset].group_codes
         adjusted = holm([paired_p_value(results[other].held_out_right, right, groups) for other in others])
         for other, p in zip(others, adjusted, strict=True):
             # A pair in two families keeps the larger value, so that the report gives it one verdict.
@@ -79,7 +79,7 @@ class Overall:
         return [other for other, rank in self.ranks.items() if start <= rank < start + reach]
 
 
-def overall_ranks(study: Study, standings: dict[str, Standing]) -> Overall | None:
+def overall_ranks(study: StudyResults, standings: dict[str, Standing]) -> Overall | None:
     """None where there are too few independent datasets, or fewer than two methods that ran on all."""
     if len(standings) < FEWEST_BLOCKS:
         return None

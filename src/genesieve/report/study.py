@@ -1,36 +1,74 @@
 """A study's datasets and results, loaded for its tables and figures."""
 
-import csv
-from functools import cache
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from genesieve.config.settings import StudyInputs
+from genesieve.config.published import published
+from genesieve.config.settings import Study
 from genesieve.data.dataset import Dataset
 from genesieve.data.probe_maps import gene_symbols
-from genesieve.evaluation.folds import Design
-from genesieve.evaluation.result import Result, Score
-from genesieve.files import WORKFLOW
+from genesieve.evaluation.protocols import with_refit
+from genesieve.evaluation.records import Refit
+from genesieve.evaluation.result import Result, Score, Scores
+from genesieve.planning.jobs import Sources
 
 
-@cache
-def published(table: str) -> list[dict[str, str]]:
-    """The rows of one of the tables of values that the papers report."""
-    with (WORKFLOW / "config" / "published" / f"{table}.tsv").open(encoding="utf-8", newline="") as stream:
-        return list(csv.DictReader(stream, delimiter="\t"))
+@dataclass(eq=False)
+class StudyResults:
+    sources: Sources
+    datasets: dict[str, Dataset]
+    """Those that could be had, before preprocessing. `spec.datasets` has them all."""
+    scores: dict[str, Scores]
+    """By dataset, for those that any method ran on."""
+    results: dict[tuple[str, str], Result] = field(default_factory=dict)
+    """By (dataset, method), for those that have numbers."""
+    not_applicable: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The reason, for the others that were run."""
+    side_fits: dict[tuple[str, str], Refit] = field(default_factory=dict)
+    """By (dataset, name)."""
+    _symbols: dict[str, list[str]] = field(default_factory=dict)
 
+    @classmethod
+    def load(
+        cls, sources: Sources, datasets: Sequence[str], scores: Sequence[str], refit_lists: Sequence[str]
+    ) -> "StudyResults":
+        """From the outputs of the prepare, score and refit jobs."""
+        by_path = {path: Dataset.load(path) for path in set(datasets)}
+        scored = [name for name in sources.datasets if sources.study.experiments_on(name)]
+        return cls.of(
+            sources,
+            {name: by_path[path] for name, path in zip(sources.datasets, datasets, strict=True)},
+            {name: Scores.load(path) for name, path in zip(scored, scores, strict=True)},
+            {
+                (dataset, name): Refit.load(path.with_name(file))
+                for path in map(Path, refit_lists)
+                for dataset, name, file in json.loads(path.read_bytes())
+            },
+        )
 
-class Study:
-    def __init__(self, inputs: StudyInputs) -> None:
-        self.inputs, self.spec = inputs, inputs.study
-        by_path = {path: Dataset.load(path) for path in set(inputs.datasets.values())}
-        self.datasets = {name: by_path[path] for name, path in inputs.datasets.items()}
-        """Those that could be had, before preprocessing. `spec.datasets` has them all."""
-        self.designs = {
-            name: Design.of(data, self.spec.folds, self.spec.seed) for name, data in self.datasets.items()
-        }
-        self._loaded = {key: Result.load(path) for key, path in inputs.results.items()}
-        self.results = {key: result for key, result in self._loaded.items() if not result.not_applicable}
-        """By (dataset, method), for those that have numbers."""
-        self._symbols: dict[str, list[str]] = {}
+    @classmethod
+    def of(
+        cls,
+        sources: Sources,
+        datasets: dict[str, Dataset],
+        scores: dict[str, Scores],
+        refits: dict[tuple[str, str], Refit],
+    ) -> "StudyResults":
+        study = cls(sources, datasets, scores)
+        study.side_fits = {key: refit for key, refit in refits.items() if key not in study.spec.experiments}
+        for dataset, method in (key for key in study.spec.experiments if key[0] in scores):
+            tuning, refit = scores[dataset].tunings[method], refits.get((dataset, method), Refit())
+            if reason := tuning.not_applicable or refit.not_applicable:
+                study.not_applicable[dataset, method] = reason
+            else:
+                study.results[dataset, method] = with_refit(datasets[dataset], tuning, refit)
+        return study
+
+    @property
+    def spec(self) -> Study:
+        return self.sources.study
 
     def score(self, dataset: str, method: str, protocol: str, metric: str = "accuracy") -> Score | None:
         result = self.results.get((dataset, method))
@@ -42,26 +80,18 @@ class Study:
 
     def absence(self, dataset: str, method: str) -> tuple[str, str]:
         """For a pair with no result: the words for its cells, and the reason."""
-        if dataset in self.inputs.not_run:
-            return "not run", self.inputs.not_run[dataset]
-        if (dataset, method) in self._loaded:
-            return "not applicable", self._loaded[dataset, method].not_applicable
+        if dataset in self.sources.not_run:
+            return "not run", self.sources.not_run[dataset]
+        if (dataset, method) in self.not_applicable:
+            return "not applicable", self.not_applicable[dataset, method]
         return "not run", f"The study does not run {method} on {dataset}."
 
     def paper_value(self, dataset: str, method: str, metric: str = "accuracy") -> float | None:
-        key = self.spec.paper, dataset, method, metric
-        rows = (
-            row
-            for row in published("scores")
-            if (row["paper"], row["dataset"], row["method"], row["metric"]) == key
-        )
-        return next((float(row["value"]) for row in rows), None)
+        rows = published("scores", paper=self.spec.paper or "", dataset=dataset, method=method, metric=metric)
+        return float(rows[0]["value"]) if rows else None
 
     def symbols(self, dataset: str) -> list[str]:
         """Each gene's symbol, or "" where it is unknown."""
         if dataset not in self._symbols:
-            probe_map = self.spec.datasets[dataset].probe_map
-            self._symbols[dataset] = gene_symbols(
-                self.datasets[dataset], self.inputs.annotation.get(probe_map) if probe_map else None
-            )
+            self._symbols[dataset] = gene_symbols(self.datasets[dataset], self.sources.probe_map(dataset))
         return self._symbols[dataset]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from genesieve.errors import counted
+from genesieve.errors import counted, first_few
 
 NO_LABEL = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?"})
 NO_VALUE = NO_LABEL | {
@@ -43,14 +43,9 @@ def is_text(cell: str) -> bool:
     return not is_number(cell) and cell.casefold() not in NO_VALUE
 
 
-def listed(names: Sequence[str], most: int = 8) -> str:
-    shown = ", ".join(name if len(name) <= 60 else f"{name[:59]}…" for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
-
-
 def left_out(names: Sequence[str], noun: str, why: str) -> list[str]:
     """The note on what was dropped, if anything was."""
-    return [f"Left out {counted(len(names), noun)} {why}: {listed(names, 20)}."] if names else []
+    return [f"Left out {counted(len(names), noun)} {why}: {first_few(names, 20)}."] if names else []
 
 
 def join_cells(cells: Sequence[str]) -> str:
@@ -63,4 +58,4 @@ def join_cells(cells: Sequence[str]) -> str:
 
 def cell_text(value: object) -> str:
     """A typed cell as text. A whole number has no ".0", because it may be an id."""
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -4,13 +4,12 @@ import re
 from pathlib import Path
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.readers.cells import listed
 from genesieve.data.readers.grid import Grid, filled_width
 from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.layout import find_layout
 from genesieve.data.readers.limits import check_size
 from genesieve.data.readers.matrix import Hints, read_matrix
-from genesieve.errors import InputError, counted
+from genesieve.errors import InputError, counted, first_few
 
 GCT_START = r"\s*#1[.,\t][23]\s*$"
 CLS_START = re.compile(r"(\d+) (\d+) 1")
@@ -82,10 +81,10 @@ def _name_classes(
     by_number = any(numbered == [str(first + index) for index in range(len(seen))] for first in (0, 1))
     if not by_number and set(seen) & {name.casefold() for name in names}:
         return labels, [
-            f"Kept the labels of {path.name} as written, though its second line names {listed(names)}."
+            f"Kept the labels of {path.name} as written, though its second line names {first_few(names)}."
         ]
     meaning = dict(zip(numbered if by_number else seen, names, strict=True))
-    pairs = listed([f"{label} = {name}" for label, name in meaning.items()])
+    pairs = first_few([f"{label} = {name}" for label, name in meaning.items()])
     note = f"Named the classes of {path.name}: {pairs}."
     if by_number and numbered != seen:
         note += " GSEA would name them in order of appearance instead, so check this."

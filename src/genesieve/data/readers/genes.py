@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.preprocess import stored, varying_genes
-from genesieve.data.readers.cells import left_out, listed
+from genesieve.data.matrices import stored, varying_genes
+from genesieve.data.readers.cells import left_out
 from genesieve.data.readers.names import SUMMARY
-from genesieve.errors import counted
+from genesieve.errors import counted, first_few
 
 COUNTER_SUMMARY = re.compile(
     r"(X?__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
@@ -43,12 +43,11 @@ def tidy_genes(dataset: Dataset) -> Dataset:
     if dates := list(filter(DATE.fullmatch, dict.fromkeys([*dataset.genes, *(dataset.probes or ())]))):
         dataset = dataset.noting(
             f"Warning: kept {counted(len(dates), 'gene name')} that a spreadsheet seems to have turned "
-            f"into dates, and that will match no annotation: {listed(dates, 30)}."
+            f"into dates, and that will match no annotation: {first_few(dates, 30)}."
         )
     if constant := [dataset.genes[column] for column in np.flatnonzero(~varying_genes(dataset.matrix))]:
-        dataset = dataset.noting(
-            f"Found {counted(len(constant), 'constant gene')}, never to be selected: {listed(constant, 5)}."
-        )
+        found = counted(len(constant), "constant gene")
+        dataset = dataset.noting(f"Found {found}, never to be selected: {first_few(constant, 5)}.")
     return dataset
 
 
@@ -77,6 +76,6 @@ def _with_distinct_ids(dataset: Dataset) -> Dataset:
     if repeated := [gene for gene, count in counts.items() if gene and count > 1]:
         notes.append(
             f"Kept every copy of {counted(len(repeated), 'repeated gene id')}, the later ones with #2, #3 "
-            f"and so on: {listed(repeated)}."
+            f"and so on: {first_few(repeated)}."
         )
     return replace(dataset, genes=genes, probes=dataset.probes or dataset.genes).noting(*notes)

@@ -6,12 +6,13 @@ import h5py
 import numpy as np
 from scipy import sparse
 
-from genesieve.data.dataset import Dataset, Matrix
-from genesieve.data.readers.cells import cell_text, clean, listed
+from genesieve.data.dataset import Dataset
+from genesieve.data.matrices import Matrix
+from genesieve.data.readers.cells import cell_text, clean
+from genesieve.data.readers.frames import annotated_matrix
 from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.limits import check_size
-from genesieve.data.readers.matrix import symbols
-from genesieve.errors import InputError
+from genesieve.errors import InputError, first_few
 
 
 def read_h5ad(path: Path, genes_in: str | None) -> tuple[Dataset, Columns]:
@@ -22,27 +23,23 @@ def read_h5ad(path: Path, genes_in: str | None) -> tuple[Dataset, Columns]:
                     f"{path}: is an HDF5 file without X, obs and var. Save it with AnnData's write_h5ad."
                 )
             matrix = _read_matrix(file["X"], path)
-            (samples, of_samples), (genes, of_genes) = (
-                _read_frame(file[name], length)
-                for name, length in zip(("obs", "var"), matrix.shape, strict=True)
+            rows, columns = (
+                _read_frame(file["obs"], matrix.shape[0]),
+                _read_frame(file["var"], matrix.shape[1]),
             )
-            unread = [f"layers/{name}" for name in file.get("layers", ())] + ["raw"] * isinstance(
-                file.get("raw"), h5py.Group
-            )
+            unread = [f"layers/{name}" for name in file.get("layers", ())]
+            if isinstance(file.get("raw"), h5py.Group):
+                unread.append("raw")
     except InputError:
         raise
     except (OSError, KeyError, ValueError, IndexError, TypeError) as error:
         raise InputError(
             f"{path}: is cut off or damaged ({error}). Copy it again, or save it with a current AnnData."
         ) from None
-    notes = ["Genes are in columns, as the format prescribes."]
-    if genes_in == "rows":
-        matrix = np.ascontiguousarray(matrix.T) if isinstance(matrix, np.ndarray) else matrix.T.tocsr()
-        samples, of_samples, genes, of_genes = genes, of_genes, samples, of_samples
-        notes = ["Genes are in rows, as specified."]
+    dataset, of_samples = annotated_matrix(matrix, rows, columns, genes_in, path)
     if unread:
-        notes.append(f"Read the values in X, and not those in {listed(unread)}.")
-    return Dataset(matrix, samples, genes, probes=symbols(genes, of_genes), notes=notes), of_samples
+        dataset = dataset.noting(f"Read the values in X, and not those in {first_few(unread)}.")
+    return dataset, of_samples
 
 
 def _read_matrix(node: h5py.Group | h5py.Dataset, path: Path) -> Matrix:
@@ -53,19 +50,14 @@ def _read_matrix(node: h5py.Group | h5py.Dataset, path: Path) -> Matrix:
     check_size(path, "columns", width)
     check_size(path, "values", node.size if is_dense else max(part.size for part in node.values()))
     if is_dense:
-        matrix = values = node.astype(np.float64)[...]
-    else:
-        encoding = _text(node.attrs.get("encoding-type", node.attrs.get("h5sparse_format")))
-        form = {"csr": sparse.csr_array, "csc": sparse.csc_array}[encoding[:3]]
-        parts = node["data"].astype(np.float64)[...], node["indices"][...], node["indptr"][...]
-        matrix = form(parts, shape=(height, width))
-        matrix.check_format(full_check=True)
-        matrix = matrix.tocsr()
-        matrix.sum_duplicates()
-        values = matrix.data
-    if np.isinf(values).any():
-        row, column = (axis[0] for axis in (abs(matrix) == np.inf).nonzero())
-        raise InputError(f"{path}: X[{row}, {column}] is infinite. Make it NaN, or give unlogged values.")
+        return node.astype(np.float64)[...]
+    encoding = _text(node.attrs.get("encoding-type", node.attrs.get("h5sparse_format")))
+    form = {"csr": sparse.csr_array, "csc": sparse.csc_array}[encoding[:3]]
+    parts = node["data"].astype(np.float64)[...], node["indices"][...], node["indptr"][...]
+    matrix = form(parts, shape=(height, width))
+    matrix.check_format(full_check=True)
+    matrix = matrix.tocsr()
+    matrix.sum_duplicates()
     return matrix
 
 

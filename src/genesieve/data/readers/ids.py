@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from genesieve.data.readers.cells import listed
-from genesieve.errors import InputError
+from genesieve.errors import InputError, first_few
 
 NOT_IN_R_NAMES = re.compile(r"\W")
 R_PREFIX = re.compile(r"^x(?=[\d._])")
@@ -38,8 +37,8 @@ def match_ids(samples: Sequence[str], ids: Sequence[str], path: Path) -> dict[in
         for shared in (shared for shared in left if shared in right):
             if len(left[shared]) > 1 or len(right[shared]) > 1:
                 raise InputError(
-                    f"{path}: cannot tell how its ids {listed([ids[row] for row in right[shared]])} pair "
-                    f"with the samples {listed([samples[row] for row in left[shared]])}. Spell them alike."
+                    f"{path}: cannot tell how its ids {first_few([ids[row] for row in right[shared]])} pair "
+                    f"with the samples {first_few([samples[row] for row in left[shared]])}. Spell them alike."
                 )
             pairs[left[shared][0]] = right[shared][0]
     return pairs
@@ -65,5 +64,5 @@ def original(sample: str, label_id: str) -> str:
 def refuse_repeats(samples: Sequence[str], path: Path) -> None:
     if repeated := [name for name, count in Counter(samples).items() if name and count > 1]:
         raise InputError(
-            f"{path}: repeats the sample id {listed(repeated)}. Give each sample one id of its own."
+            f"{path}: repeats the sample id {first_few(repeated)}. Give each sample one id of its own."
         )

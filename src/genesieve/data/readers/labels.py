@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.readers.cells import NO_LABEL, is_number, left_out, listed
+from genesieve.data.readers.cells import NO_LABEL, is_number, left_out
 from genesieve.data.readers.ids import loose, loose_set, match_ids, original, refuse_repeats
 from genesieve.data.readers.names import LABEL, SAMPLE_ID, plain
-from genesieve.errors import InputError, counted, unknown
+from genesieve.errors import InputError, counted, first_few, unknown
 
 USUAL_FOLDS = 5
 
@@ -66,7 +66,7 @@ def join(dataset: Dataset, table: LabelTable, source: Path) -> tuple[Dataset, Co
     spellings = [(dataset.samples[sample], ids[row]) for sample, row in pairs.items()]
     if differing := [f"{sample} = {name}" for sample, name in spellings if sample != name]:
         notes.append(
-            f"Matched {counted(len(differing), 'sample id')} despite the spelling: {listed(differing, 2)}."
+            f"Matched {counted(len(differing), 'sample id')} despite the spelling: {first_few(differing, 2)}."
         )
     if len(pairs) < len(dataset.samples):
         dataset = dataset.take_samples(list(pairs))
@@ -93,11 +93,11 @@ def _id_position(table: LabelTable, keys: set[str], samples: list[str], source: 
     if not max(fits)[0]:
         raise InputError(
             f"{table.path} and {source} have no sample id in common. The first has "
-            f"{listed([row[best[0]] for row in table.rows[1:]], 4)}; the second has {listed(samples, 4)}. "
-            "Give the samples the same ids in both."
+            f"{first_few([row[best[0]] for row in table.rows[1:]], 4)}; the second has "
+            f"{first_few(samples, 4)}. Give the samples the same ids in both."
         )
     if len({tuple(loose(row[position]) for row in table.rows[1:]) for position in best}) > 1:
-        rivals = listed([repr(header[position]) for position in best])
+        rivals = first_few([repr(header[position]) for position in best])
         raise InputError(
             f"{table.path}: {rivals} match the sample ids equally well. Name the right one 'sample'."
         )
@@ -129,7 +129,7 @@ def label(
         choices = _choices(others)
         return (
             dataset.noting(
-                f"To take classes from this file, set label_column to one of: {listed(choices, 20)}."
+                f"To take classes from this file, set label_column to one of: {first_few(choices, 20)}."
             )
             if choices
             else dataset
@@ -160,7 +160,7 @@ def _only_choice(columns: Columns, path: Path) -> str:
     choices = _choices(columns) or list(columns)
     if len(choices) > 1:
         raise InputError(
-            f"{path}: several columns could hold the classes: {listed(choices, 20)}. "
+            f"{path}: several columns could hold the classes: {first_few(choices, 20)}. "
             "Name one with label_column (--label-column)."
         )
     return choices[0]
@@ -173,16 +173,15 @@ def _unify(cells: list[str], noun: str) -> tuple[list[str], list[str]]:
         usual.setdefault(" ".join(cell.casefold().split()), cell)
     unified = [usual[" ".join(cell.casefold().split())] for cell in cells]
     changes = [f"{old} → {new}" for old, new in zip(cells, unified, strict=True) if new and old != new]
-    note = (
-        f"Respelt {counted(len(changes), noun)} to match in case and spacing: {listed(sorted(set(changes)))}."
-    )
+    shown = first_few(sorted(set(changes)))
+    note = f"Respelt {counted(len(changes), noun)} to match in case and spacing: {shown}."
     return unified, [note] if changes else []
 
 
 def _with_groups(dataset: Dataset, cells: list[str]) -> Dataset:
     groups, notes = _unify(cells, "group name")
     if alone := [sample for sample, group in zip(dataset.samples, groups, strict=True) if not group]:
-        notes.append(f"Gave {counted(len(alone), 'sample')} with no group a group each: {listed(alone)}.")
+        notes.append(f"Gave {counted(len(alone), 'sample')} with no group a group each: {first_few(alone)}.")
     groups = [group or f"({sample})" for sample, group in zip(dataset.samples, groups, strict=True)]
     return replace(dataset, groups=groups).noting(*notes)
 
@@ -206,6 +205,6 @@ def _with_classes(dataset: Dataset, cells: list[str], place: str) -> Dataset:
     if small := [f"{name} ({size})" for name, size in sorted(sizes.items()) if size < USUAL_FOLDS]:
         dataset = dataset.noting(
             f"Warning: with {USUAL_FOLDS} folds or more, some test folds lack "
-            f"{counted(len(small), 'small class')}: {listed(small)}."
+            f"{counted(len(small), 'small class')}: {first_few(small)}."
         )
     return dataset

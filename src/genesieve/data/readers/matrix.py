@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from genesieve.data.dataset import Dataset
 from genesieve.data.readers import names
-from genesieve.data.readers.cells import NO_VALUE, is_number, is_text, left_out, listed
+from genesieve.data.readers.cells import NO_VALUE, is_number, is_text, left_out
 from genesieve.data.readers.labels import Columns, LabelTable
 from genesieve.data.readers.layout import Layout
 from genesieve.data.readers.names import names_ids, plain
 from genesieve.data.readers.numbers import read_numbers
+from genesieve.errors import first_few
 
 WHOLE = re.compile(r"\d+(\.0)?")
 
@@ -175,7 +176,7 @@ def _id_position(layout: Layout, annotations: list[int], first_is_sample: bool) 
                 return position
     if are_values:
         raise layout.error(
-            f"the first column holds values ({listed(first, 3)}) where ids are expected. "
+            f"the first column holds values ({first_few(first, 3)}) where ids are expected. "
             "Add a first column of ids or, if these are the ids, name the column 'id'."
         )
     return 0
@@ -194,6 +195,6 @@ def _refuse_values_as_header(layout: Layout, heads: list[str], hints: Hints) -> 
         whole_and_distinct and hints.known(layout.column(0))
     ):
         raise layout.error(
-            f"the first row holds values ({listed(layout.header, 4)}) where a header is expected. "
+            f"the first row holds values ({first_few(layout.header, 4)}) where a header is expected. "
             "Add a header or, if this is the header, put 'id' in its first cell."
         )

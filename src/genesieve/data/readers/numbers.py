@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv
 
 from genesieve.data.readers.cells import NO_VALUE
 from genesieve.data.readers.grid import Grid
@@ -21,6 +22,7 @@ NOTATIONS = {
     r"([eE][-+]?[0-9]+)?$"
     for mark, thousands in THOUSANDS.items()
 }
+TABS_TO_LINES = bytes.maketrans(b"\t", b"\n")
 WHOLE = re.compile(r"-?[1-9]\d*")
 
 
@@ -52,41 +54,30 @@ def read_numbers(body: Grid, names: list[str], transpose: bool) -> tuple[np.ndar
 
 def _parse(lines: list[str], mark: str) -> np.ndarray:
     """NaN for a missing value, and infinity for whatever else is not a finite number."""
-    text = "\t".join(lines)
-    if OTHER_MARK[mark] not in text:
-        # Nearly every file is read by one of these two attempts, the quickest first.
-        pointed = text if mark == "." else text.replace(mark, ".")
-        with suppress(pa.ArrowInvalid):
-            return _plain_floats(pointed)
-        with suppress(pa.ArrowInvalid):
-            return _floats(_cells(pointed))
-    cells = _cells(text.replace("−", "-"))
-    valid = pc.match_substring_regex(cells, NOTATIONS[mark])
-    bare = pc.replace_substring(pc.replace_substring_regex(cells, THOUSANDS[mark], ""), mark, ".")
-    return _floats(pc.if_else(valid, bare, "inf"))
+    column = "\n".join([*lines, ""]).encode().translate(TABS_TO_LINES)
+    if OTHER_MARK[mark].encode() not in column:
+        with suppress(pa.ArrowInvalid):  # nearly every file is plain as it stands
+            return _floats(column, mark)
+    return _floats(_in_plain_notation(column.decode(), mark).encode(), mark)
 
 
-def _plain_floats(text: str) -> np.ndarray:
-    """Parse without copying the cells: they are the even items of an array whose odd items are the tabs."""
-    content = text.encode()
-    tabs = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\t"))
-    offsets = np.empty(2 * len(tabs) + 2, np.int32)
-    offsets[0], offsets[1:-1:2], offsets[2::2], offsets[-1] = 0, tabs, tabs + 1, len(content)
-    even_only = b"\x55" * (len(offsets) // 8 + 1)
-    items = pa.StringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, content, even_only)))
-    # A cast is slow for each cell that fails, so a few go first.
-    items[:400].cast(pa.float64())
-    return np.frombuffer(items.cast(pa.float64()).buffers()[1], count=len(items))[::2]
+def _floats(column: bytes, mark: str) -> np.ndarray:
+    """One number for each line."""
+    table = csv.read_csv(
+        pa.py_buffer(column),
+        csv.ReadOptions(column_names=["value"], use_threads=False),
+        csv.ParseOptions(delimiter="\t", quote_char=False, ignore_empty_lines=False),
+        csv.ConvertOptions(column_types={"value": pa.float64()}, null_values=["", "NA"], decimal_point=mark),
+    )
+    return table["value"].to_numpy()
 
 
-def _cells(text: str) -> pa.Array:
-    """Trimmed cells, with null for a missing value."""
-    cells = pc.utf8_trim(pc.split_pattern(pa.array([text]), "\t").flatten(), " '\u00a0")
-    return pc.if_else(pc.is_in(pc.ascii_lower(cells), pa.array(NO_VALUE)), None, cells)
-
-
-def _floats(cells: pa.Array) -> np.ndarray:
-    return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+def _in_plain_notation(column: str, mark: str) -> str:
+    """Without thousands separators, with nothing for a missing value, and "inf" for what is no number."""
+    cells = pc.utf8_trim(pa.array(column.replace("−", "-").split("\n")), " '\u00a0")
+    bare = pc.replace_substring_regex(cells, THOUSANDS[mark], "")
+    numbers = pc.if_else(pc.match_substring_regex(cells, NOTATIONS[mark]), bare, "inf")
+    return "\n".join(pc.if_else(pc.is_in(pc.ascii_lower(cells), pa.array(NO_VALUE)), "", numbers).to_pylist())
 
 
 def _decimal_mark(body: Grid, width: int) -> str:

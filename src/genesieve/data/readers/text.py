@@ -1,22 +1,19 @@
 """A user's file as text, whatever its compression, encoding and line ends."""
 
-import bz2
-import gzip
-import lzma
 import os
-import zlib
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import BinaryIO
 
 from charset_normalizer import from_bytes
+from xopen import xopen
 
-from genesieve.data.readers.limits import LIMITS, check_size
+from genesieve.data.readers.limits import check_size
 from genesieve.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
-SMALL = 2**26
+CHUNK_BYTES = 2**26
 
 
 def signature(path: Path) -> bytes:
@@ -50,19 +47,29 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def _read_bytes(path: Path) -> bytes:
-    start = signature(path)
-    opener = next((opener for magic, opener in OPENERS.items() if start.startswith(magic)), None)
-    if opener is None:
-        check_size(path, "bytes once unpacked", path.stat().st_size)
-        return path.read_bytes()
+    signature(path)  # explains a file that cannot be opened
+    check_size(path, "bytes once unpacked", size := path.stat().st_size)
     try:
-        with opener(path) as file:
-            content = file.read(SMALL)
-            if len(content) < SMALL:
+        with _unpacked(path) as file:
+            content = file.read(size + CHUNK_BYTES)
+            if len(content) < size + CHUNK_BYTES:
                 return content
-            # Seeking unpacks without keeping anything, so the size is known before the memory is taken.
-            check_size(path, "bytes once unpacked", file.seek(LIMITS["bytes once unpacked"] + 1))
-            file.seek(0)
+            # Counted first, so that the size is known before the memory is taken.
+            size = len(content)
+            check_size(path, "bytes once unpacked", size)
+            while chunk := file.read(CHUNK_BYTES):
+                size += len(chunk)
+                check_size(path, "bytes once unpacked", size)
+        with _unpacked(path) as file:
             return file.read()
-    except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # each decompressor has errors of its own
         raise InputError(f"{path}: is cut off or damaged ({error}). Download or copy it again.") from None
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[BinaryIO]:
+    # A file with no name, since xopen would trust an extension over the content.
+    with os.fdopen(os.open(path, os.O_RDONLY), "rb") as nameless, xopen(nameless, "rb", threads=0) as file:
+        yield file

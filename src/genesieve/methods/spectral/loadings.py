@@ -12,7 +12,7 @@ from sklearn.base import clone
 from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import validate_data
 
-from genesieve.methods.selector import GeneSelector, top_genes
+from genesieve.methods.selector import GeneSelector, labels_by_id, top_genes
 from genesieve.methods.spectral.expression import Expression
 
 TIED_SCORES = 1e-9
@@ -39,12 +39,12 @@ class LoadingSelector(GeneSelector):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Fit to a samples × genes matrix."""
-        return self._fit(self._read(X), y)
+        return self._fit(self._read(X), labels_by_id(X, y))
 
     def fit_grid(self, X: ArrayLike, y: ArrayLike | None, points: Iterable[Mapping]) -> Iterator[Self]:
         """Yield `clone(self).set_params(**point).fit(X, y)` for each point, sharing what depends on X."""
         template = clone(self)
-        data = template._read(X)
+        data, y = template._read(X), labels_by_id(X, y)
         for point in points:
             yield copy(template).set_params(**point)._fit(data, y)
 

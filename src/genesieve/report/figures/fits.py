@@ -1,5 +1,6 @@
 """Figures of how the fits went: accuracy over the grid, and convergence."""
 
+import math
 from collections import defaultdict
 from typing import Any
 
@@ -11,13 +12,13 @@ from matplotlib.patches import Rectangle
 
 from genesieve.report.figures.style import add_legend, label, line_of, new_panels, panel_title
 from genesieve.report.model import Picture
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import dataset_title, listed, value_text
 
 MOST_TICKS = 6
 
 
-def parameters_figure(study: Study, dataset: str) -> Picture | None:
+def parameters_figure(study: StudyResults, dataset: str) -> Picture | None:
     """A heat map per method that tunes several parameters. Methods that tune the same one share a panel."""
     results = study.results_on(dataset)
     varied = {method: _varied_axes(study, dataset, method) for method in results}
@@ -66,7 +67,7 @@ def parameters_figure(study: Study, dataset: str) -> Picture | None:
     return Picture(f"parameters_{dataset}", f"Parameters on {dataset_title(study, dataset)}", caption, figure)
 
 
-def _varied_axes(study: Study, dataset: str, method: str) -> dict[str, list[Any]]:
+def _varied_axes(study: StudyResults, dataset: str, method: str) -> dict[str, list[Any]]:
     return {
         name: axis for name, axis in study.spec.experiments[dataset, method].axes.items() if len(axis) > 1
     }
@@ -95,12 +96,12 @@ def _heat_map(
 
 
 def _name_axis(axis: Any, name: str, values: list[Any]) -> None:
-    places = range(0, len(values), -(-len(values) // MOST_TICKS))
+    places = range(0, len(values), math.ceil(len(values) / MOST_TICKS))
     axis.set_ticks(places, [label(value_text(values[at]), 10) for at in places], fontsize=6)
     axis.set_label_text(label(name, 28))
 
 
-def convergence_figure(study: Study) -> Picture | None:
+def convergence_figure(study: StudyResults) -> Picture | None:
     traces: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
     for dataset in study.datasets:
         for method, result in study.results_on(dataset).items():

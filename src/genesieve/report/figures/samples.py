@@ -10,15 +10,15 @@ from matplotlib.patches import Patch
 from genesieve.report.figures.style import CLASS_COLOURS, PAGE_WIDTH, add_legend, label, new_figure
 from genesieve.report.model import Picture
 from genesieve.report.standings import Standing
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import dataset_title
 from genesieve.report.tables.gene_lists import GeneLists
 
-MOST_TILES_IN_A_ROW, MOST_GENES_SHOWN = 6, 30
+MOST_TILES_IN_A_ROW = 6
 TILE_PITCH = np.array([1.06, -1.24])
 
 
-def embedding_figure(study: Study, dataset: str) -> Picture | None:
+def embedding_figure(study: StudyResults, dataset: str) -> Picture | None:
     planes = {
         m: r.embedding for m, r in study.results_on(dataset).items() if np.ptp(r.embedding, axis=0).any()
     }
@@ -37,11 +37,11 @@ def embedding_figure(study: Study, dataset: str) -> Picture | None:
     for (left, bottom), method in zip(corners, planes, strict=True):
         panel.text(left + 0.5, bottom + 1.04, label(method, 18), ha="center")
 
-    design, marks = study.designs[dataset], {}
-    size = float(np.clip(26 / len(design.y) ** 0.5, 0.8, 3))
-    for code, name in enumerate(design.class_names):
+    data, marks = study.datasets[dataset], {}
+    size = float(np.clip(26 / len(data.y) ** 0.5, 0.8, 3))
+    for code, name in enumerate(data.class_names):
         (marks[str(name)],) = panel.plot(
-            *points[:, design.y == code].reshape(-1, 2).T,
+            *points[:, data.y == code].reshape(-1, 2).T,
             "o^sDvP"[code % 6],
             color=_class_colour(code),
             markersize=size,
@@ -76,20 +76,18 @@ def genes_figure(lists: GeneLists, standing: Standing) -> Picture | None:
     if not candidates:
         return None
     method = min(candidates, key=lambda name: name in standing.baselines)
-    genes, design = lists.results[method].genes[:MOST_GENES_SHOWN], study.designs[dataset]
-    values = lists.expression(genes)
+    values, data = lists.results[method].top_values, study.datasets[dataset]
+    genes = lists.results[method].genes[: values.shape[1]]
     scores = (values - values.mean(axis=0)) / values.std(axis=0)
-    highest_in = np.argmax(
-        [scores[design.y == code].mean(axis=0) for code in range(design.n_classes)], axis=0
-    )
-    by_class, samples = np.argsort(highest_in, kind="stable"), np.argsort(design.y, kind="stable")
+    highest_in = np.argmax([scores[data.y == code].mean(axis=0) for code in range(data.n_classes)], axis=0)
+    by_class, samples = np.argsort(highest_in, kind="stable"), np.argsort(data.y, kind="stable")
 
     figure, ((panel,),) = new_figure(width=PAGE_WIDTH, height=max(0.5 + 0.11 * len(genes), 1.1))
     image = panel.imshow(scores[samples][:, by_class].T, cmap="RdBu_r", vmin=-3, vmax=3, aspect="auto")
-    strip = np.array([[to_rgb(_class_colour(code)) for code in design.y[samples]]])
+    strip = np.array([[to_rgb(_class_colour(code)) for code in data.y[samples]]])
     panel.imshow(strip, extent=(-0.5, len(samples) - 0.5, -0.8, -1.6), aspect="auto")
     panel.vlines(
-        np.cumsum(np.bincount(design.y))[:-1] - 0.5, -1.6, len(genes) - 0.5, color="black", linewidth=0.6
+        np.cumsum(np.bincount(data.y))[:-1] - 0.5, -1.6, len(genes) - 0.5, color="black", linewidth=0.6
     )
     ids, symbols = study.datasets[dataset].genes, study.symbols(dataset)
     panel.set_yticks(
@@ -104,7 +102,7 @@ def genes_figure(lists: GeneLists, standing: Standing) -> Picture | None:
     panel.tick_params(length=0)
     figure.colorbar(image, label="z-score", ticks=[-3, 0, 3], fraction=0.02, pad=0.01)
     add_legend(
-        figure, {str(name): Patch(color=_class_colour(code)) for code, name in enumerate(design.class_names)}
+        figure, {str(name): Patch(color=_class_colour(code)) for code, name in enumerate(data.class_names)}
     )
     caption = (
         f"The top {len(genes)} of {method}'s genes after preprocessing, each standardised over the samples "

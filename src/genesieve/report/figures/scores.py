@@ -6,13 +6,13 @@ from matplotlib.lines import Line2D
 from genesieve.report.figures.style import add_legend, colour_of, label, new_panels, panel_title
 from genesieve.report.model import Picture
 from genesieve.report.standings import Overall
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.answer import ranking_words
 
 ROW_HEIGHT = 0.125  # inches
 
 
-def accuracy_figure(study: Study) -> Picture:
+def accuracy_figure(study: StudyResults) -> Picture:
     datasets = [dataset for dataset in study.datasets if study.results_on(dataset)]
     methods = [m for m in study.spec.methods if any((dataset, m) in study.results for dataset in datasets)]
     figure, panels = new_panels(len(datasets), 4, 0.5 + ROW_HEIGHT * len(methods), extra_height=0.35)
@@ -67,7 +67,7 @@ def accuracy_figure(study: Study) -> Picture:
     return Picture("accuracy", "In-sample against held-out accuracy", caption, figure)
 
 
-def ranks_figure(study: Study, overall: Overall) -> Picture:
+def ranks_figure(study: StudyResults, overall: Overall) -> Picture:
     """A critical-difference diagram with a row per method, which stays legible with twenty of them."""
     methods, ranks = list(overall.ranks), list(overall.ranks.values())
     figure, (panel,) = new_panels(1, 1, 0.8 + 1.1 * ROW_HEIGHT * len(methods))

@@ -2,8 +2,10 @@
 
 import math
 import zlib
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
+from itertools import cycle
 from typing import Any
 
 import matplotlib as mpl
@@ -12,7 +14,8 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
-from genesieve.report.study import Study
+from genesieve.config.methods import method_catalogue
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import dataset_title
 
 COLUMN_WIDTH, PAGE_WIDTH = 3.4, 7.0  # inches
@@ -42,21 +45,9 @@ STYLE: dict[Any, Any] = {
 
 # Paul Tol's "muted" scheme, whose nine colours stay apart under colour blindness.
 PALETTE = ("#882255", "#332288", "#44AA99", "#999933", "#88CCEE", "#117733", "#CC6677", "#AA4499", "#DDCC77")
-# Colours repeat from one paper's methods to the next, and the marker and the line tell them apart.
-FAMILIES = {
-    ("o", "-"): ("RHNMF", "RGNMF", "HNMF", "SHNMF", "GNMF", "L21NMF", "NMF", "PCA", "kmeans"),
-    ("s", "--"): ("LJELSR", "JELSR", "SMART", "ReDaC"),
-    ("^", "-."): ("FLD-NRS", "NRS", "Lasso", "SNRRF", "RF", "all_genes"),
-}
-LOOKS = {
-    name: (colour, *marks)
-    for marks, names in FAMILIES.items()
-    for name, colour in zip(names, PALETTE, strict=False)
-} | {
-    "majority": ("#999999", "X", ":"),
-    "top_variance": ("#000000", "D", ":"),
-    "graph_only": ("#666666", "v", ":"),
-}
+# Colours repeat from one family of methods to the next, and the marker and the line tell them apart.
+MARKS = (("s", "--"), ("o", "-"), ("^", "-."), ("h", "-"), ("d", "--"))
+BASELINE_LOOKS = (("#999999", "X"), ("#000000", "D"), ("#666666", "v"), ("#444444", "+"), ("#777777", "x"))
 # Okabe and Ito's scheme, so that a class is never taken for a method.
 CLASS_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
 
@@ -93,21 +84,33 @@ def add_legend(figure: Figure, marks: Mapping[str, Artist], **options: Any) -> N
     )
 
 
-def colour_of(study: Study, method: str) -> str:
+@cache
+def catalogue_looks() -> dict[str, tuple[str, str, str]]:
+    """Each catalogue method's colour, marker and line, by its family and its place in it."""
+    families: dict[str, list[str]] = defaultdict(list)
+    for name, entry in method_catalogue().items():
+        families["baseline" if entry.get("baseline") else entry.get("family", "")].append(name)
+    looks = {name: (*look, ":") for name, look in zip(families.pop("baseline"), cycle(BASELINE_LOOKS))}
+    for names, marks in zip(families.values(), cycle(MARKS)):
+        looks |= {name: (colour, *marks) for name, colour in zip(names, cycle(PALETTE))}
+    return looks
+
+
+def colour_of(study: StudyResults, method: str) -> str:
     return line_of(study, method)["color"]
 
 
-def line_of(study: Study, method: str) -> dict[str, str]:
+def line_of(study: StudyResults, method: str) -> dict[str, str]:
     """Keyword arguments of `plot`. A renamed catalogue method keeps its colour, under another marker."""
     base = study.spec.methods[method].base
     number = zlib.crc32(method.encode())
-    colour, marker, line = LOOKS.get(base or "", (PALETTE[number % len(PALETTE)], "", ""))
+    colour, marker, line = catalogue_looks().get(base or "", (PALETTE[number % len(PALETTE)], "", ""))
     if method != base:
         marker, line = "P*<>ph"[number // len(PALETTE) % 6], ":"
     return {"color": colour, "marker": marker, "linestyle": line}
 
 
-def panel_title(study: Study, dataset: str) -> str:
+def panel_title(study: StudyResults, dataset: str) -> str:
     """A dataset's title that fits a quarter of the page."""
     title = dataset_title(study, dataset)
     return label(title if len(title) <= 24 else title.replace(" (", "\n("), 24)

@@ -8,13 +8,13 @@ from genesieve.evaluation.result import PROTOCOLS
 from genesieve.files import atomic
 from genesieve.report.formats.text import spreadsheet_text
 from genesieve.report.model import Claim
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 
 Row = Sequence[str | float | None]
 GENE_COLUMNS = "dataset method rank gene symbol score"
 
 
-def write_flat_files(study: Study, claims: list[Claim], folder: Path) -> None:
+def write_flat_files(study: StudyResults, claims: list[Claim], folder: Path) -> None:
     absent = [key for key in study.spec.experiments if key not in study.results]
     files: dict[str, tuple[str, Iterable[Row]]] = {
         "scores": ("dataset method protocol metric value low high paper", _scores(study)),
@@ -46,7 +46,7 @@ def _field(value: str | float | None) -> str:
     return "" if value is None else str(value) if isinstance(value, int) else f"{value:.6g}"
 
 
-def _scores(study: Study) -> Iterator[Row]:
+def _scores(study: StudyResults) -> Iterator[Row]:
     for (dataset, method), result in study.results.items():
         for protocol in PROTOCOLS:
             for metric, score in result.scores[protocol].items():
@@ -55,17 +55,17 @@ def _scores(study: Study) -> Iterator[Row]:
                 yield dataset, method, protocol, metric, *ends, paper
 
 
-def gene_rows(study: Study) -> Iterator[Row]:
+def gene_rows(study: StudyResults) -> Iterator[Row]:
     for (dataset, method), result in study.results.items():
         ids, symbols = study.datasets[dataset].genes, study.symbols(dataset)
         for rank, (gene, score) in enumerate(zip(result.genes, result.gene_scores, strict=True), 1):
             yield dataset, method, rank, ids[gene], symbols[gene], float(score)
 
 
-def _samples(study: Study) -> Iterator[Row]:
+def _samples(study: StudyResults) -> Iterator[Row]:
     for (dataset, method), result in study.results.items():
-        design = study.designs[dataset]
-        for row, sample in enumerate(study.datasets[dataset].samples):
-            label, predicted = (str(design.class_names[code[row]]) for code in (design.y, result.predicted))
+        data, fold_of = study.datasets[dataset], study.scores[dataset].fold_of[0]
+        for row, sample in enumerate(data.samples):
+            label, predicted = (str(data.class_names[code[row]]) for code in (data.y, result.predicted[0]))
             cluster = int(result.clusters[row]) + 1 if len(result.clusters) else None
-            yield dataset, method, sample, label, int(design.fold_of[row]) + 1, cluster, predicted
+            yield dataset, method, sample, label, int(fold_of[row]) + 1, cluster, predicted

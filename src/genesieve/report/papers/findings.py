@@ -16,7 +16,7 @@ from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.papers.rhnmf import claims as rhnmf_claims
 from genesieve.report.papers.rhnmf import figures as rhnmf_figures
 from genesieve.report.papers.rhnmf import tables as rhnmf_tables
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 
 PAPERS = {
     "ljelsr": (ljelsr_tables.tables, ljelsr_figures.figures, ljelsr_claims.claims),
@@ -26,7 +26,7 @@ PAPERS = {
 LONGEST_SHEET_NAME = 31
 
 
-def paper_findings(study: Study) -> Findings:
+def paper_findings(study: StudyResults) -> Findings:
     """Empty for a study that reproduces no paper."""
     if not study.spec.paper:
         return Findings()

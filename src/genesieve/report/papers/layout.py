@@ -10,13 +10,12 @@ from genesieve.evaluation.result import PROTOCOLS
 from genesieve.report.model import Cell, Table
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Unavailable
-from genesieve.report.tables.cells import datasets_table, listed, percent, score_cell
+from genesieve.report.tables.cells import METRIC_NAMES, datasets_table, listed, percent, score_cell
 
 Row: TypeAlias = list[str | Cell]
 Measure: TypeAlias = Callable[[Reproduction, str, str], Cell]
 """The cell of a dataset and a method."""
 
-METRIC_NAMES = {"accuracy": "accuracy", "nmi": "NMI", "n_genes": "genes"}
 PROTOCOL_NAMES = {"in_sample": "in sample", "held_out": "held out"}
 PROTOCOL_NOTES = {
     "in_sample": "Percent. In sample is the paper's protocol: the samples that are scored also chose the "
@@ -80,7 +79,7 @@ def table1(paper: Reproduction) -> Table:
         [paper.title(name), *by_name[name][1:], paper.own.get(name, "")] for name in paper.datasets
     ]
     table = replace(table, header=[*table.header, "Paper: samples × genes"], rows=rows)
-    for dataset, reason in paper.study.inputs.not_run.items():
+    for dataset, reason in paper.study.sources.not_run.items():
         note_gap(table, dataset, Unavailable(reason))
     return table
 
@@ -99,7 +98,9 @@ def score_tables(
     beside = {dataset for dataset in datasets if paper.published("scores", dataset=dataset)}
     header = ["Measure", "Method"]
     for dataset in datasets:
-        header += [paper.title(dataset), *[f"{dataset}, paper"] * (dataset in beside)]
+        header.append(paper.title(dataset))
+        if dataset in beside:
+            header.append(f"{dataset}, paper")
 
     for protocol in PROTOCOLS if datasets and methods else ():
         suffix = "" if protocol == "in_sample" else f"_{protocol}"

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
-from genesieve.data.dataset import Matrix
-from genesieve.data.preprocess import Preprocessor
+from genesieve.config.published import published
+from genesieve.evaluation.records import Refit
 from genesieve.evaluation.result import Result
-from genesieve.report.study import Study, published
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.biology import Unavailable, biology_of
 from genesieve.report.tables.cells import dataset_title, is_stand_in
 
@@ -31,7 +29,7 @@ DATASETS = {
 
 
 class Reproduction:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: StudyResults) -> None:
         self.study, self.spec = study, study.spec
         self.own = DATASETS[study.spec.paper or ""]
         self.datasets = sorted(self.spec.datasets, key=lambda name: name not in self.own)
@@ -68,15 +66,15 @@ class Reproduction:
             )
         return self.study.results[dataset, method]
 
-    def preprocessed(self, dataset: str) -> tuple[Matrix, np.ndarray]:
-        """The matrix that the refit saw, and the dataset's gene in each of its columns."""
-        preprocessor = Preprocessor(self.spec.datasets[dataset].steps)
-        return preprocessor.fit_transform(self.study.datasets[dataset].matrix), preprocessor.kept
+    def side_fit(self, dataset: str, name: str) -> Refit:
+        refit = self.study.side_fits[dataset, name]
+        if refit.not_applicable:
+            raise Unavailable(f"For {name}, {refit.not_applicable}")
+        return refit
 
     def published(self, table: str, /, **wanted: str) -> list[dict[str, str]]:
         """This paper's rows of a table in config/published, with the given values."""
-        wanted["paper"] = self.spec.paper or ""
-        return [row for row in published(table) if wanted.items() <= row.items()]
+        return published(table, paper=self.spec.paper or "", **wanted)
 
     def listing(self, dataset: str, gene: str, methods: Iterable[str]) -> list[str]:
         """Those of `methods` that ran and have the symbol in their list."""

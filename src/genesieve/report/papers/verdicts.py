@@ -9,10 +9,9 @@ import numpy as np
 from genesieve.evaluation.result import PROTOCOLS, Result
 from genesieve.evaluation.statistics import LEVEL, paired_p_value
 from genesieve.report.model import Claim, Verdict
-from genesieve.report.papers.layout import METRIC_NAMES
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Unavailable
-from genesieve.report.tables.cells import listed, p_text, percent
+from genesieve.report.tables.cells import METRIC_NAMES, listed, p_text, percent
 
 # The least lead that a claim needs, as a share. Differences of rounding are ties.
 TIE = 1e-9
@@ -125,7 +124,7 @@ def noise_text(is_real: bool, detail: str) -> str:
 def paired_test(
     paper: Reproduction, dataset: str, right_a: np.ndarray, right_b: np.ndarray
 ) -> tuple[bool, str]:
-    p = paired_p_value(right_a, right_b, paper.study.designs[dataset].groups)
+    p = paired_p_value(right_a, right_b, paper.study.datasets[dataset].group_codes)
     return p < LEVEL, p_text(p)
 
 

@@ -4,14 +4,14 @@ from genesieve.errors import counted
 from genesieve.evaluation.statistics import LEVEL
 from genesieve.report.model import Cell, Claim, Table
 from genesieve.report.standings import Overall, Standing
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import dataset_title, listed, p_text, score_cell
 
 PROTOCOL_WORDS = {"in_sample": "in sample", "held_out": "held out", "": "not about accuracy"}
 
 
 def headlines(
-    study: Study, standings: dict[str, Standing], overall: Overall | None, claims: list[Claim]
+    study: StudyResults, standings: dict[str, Standing], overall: Overall | None, claims: list[Claim]
 ) -> list[str]:
     lines = [
         _tally("Claims on the paper's own data", [claim for claim in claims if not claim.stand_in]),
@@ -27,9 +27,7 @@ def headlines(
     if absent:
         total = counted(len(study.spec.datasets), "dataset")
         lines.append(f"No result for {len(absent)} of {total}: {listed(absent, 3)}.")
-    unsuited = dict.fromkeys(
-        method for dataset, method in study.inputs.results if (dataset, method) not in study.results
-    )
+    unsuited = dict.fromkeys(method for _, method in study.not_applicable)
     if unsuited:
         where = "the data" if len(study.datasets) == 1 else "some datasets"
         lines.append(f"Not applicable to {where}: {listed(unsuited, 4)}. See “What was not run, and why”.")
@@ -64,7 +62,7 @@ def ranking_words(overall: Overall) -> str:
     )
 
 
-def best_methods(study: Study, standings: dict[str, Standing]) -> Table:
+def best_methods(study: StudyResults, standings: dict[str, Standing]) -> Table:
     rows: list[list[str | Cell]] = []
     for dataset, standing in standings.items():
         leaders = listed(standing.leaders) + (" (tied)" if len(standing.leaders) > 1 else "")

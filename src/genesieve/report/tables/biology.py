@@ -12,7 +12,7 @@ from genesieve.data.gene_sets import GO_RELEASE, GeneSets, gene_sets_for
 from genesieve.errors import InputError
 from genesieve.evaluation.enrichment import enrich
 from genesieve.report.model import Cell, Table
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import dataset_title, listed
 
 TERMS_PER_LIST = 5
@@ -34,7 +34,7 @@ class Unavailable(Exception):
 class Biology:
     """Look-ups that raise `Unavailable` where a result, the genes' symbols or a pool is missing."""
 
-    def __init__(self, study: Study, gmt: Path | None) -> None:
+    def __init__(self, study: StudyResults, gmt: Path | None) -> None:
         self.study, self.gmt = study, gmt
         self.source = gmt.name if gmt else f"the Gene Ontology of {GO_RELEASE}"
         self.has_pools = bool(study.spec.disease_pool or study.spec.disease_scores)
@@ -59,7 +59,7 @@ class Biology:
         if any(names):
             return names
         spec = self.study.spec.datasets[dataset]
-        lost = spec.probe_map and self.study.inputs.missing_annotation.get(spec.probe_map.name)
+        lost = spec.probe_map and self.study.sources.missing_annotation.get(spec.probe_map.name)
         remedy = "Give it a probe_map" if spec.species == "human" else f"For {spec.species}, give gene_sets"
         raise Unavailable(lost or f"No gene of {dataset} has a known human symbol. {remedy}.")
 
@@ -73,8 +73,7 @@ class Biology:
 
     def _sets_for(self, dataset: str) -> tuple[GeneSets, list[str]]:
         if dataset not in self._sets:
-            probe_map = self.study.spec.datasets[dataset].probe_map
-            path = self.study.inputs.annotation.get(probe_map) if probe_map else None
+            path = self.study.sources.probe_map(dataset)
             try:
                 sets, names = gene_sets_for(self.study.datasets[dataset], path, self.gmt)
             except InputError as error:  # the sets may still suit the study's other datasets
@@ -86,7 +85,7 @@ class Biology:
     def open_pools(self) -> dict[str, DiseasePool]:
         """The DISEASES database's, by Disease Ontology id; none if the study does not have its file."""
         source = self.study.spec.disease_scores
-        path = self.study.inputs.annotation.get(source) if source else None
+        path = self.study.sources.annotation.get(source) if source else None
         return read_pools(path) if path else {}
 
     @cached_property
@@ -100,7 +99,7 @@ class Biology:
             return self._user_pools
         if not spec.disease_scores:
             raise Unavailable("The study has no disease pool. Set annotation: download, or disease_pool.")
-        if lost := self.study.inputs.missing_annotation.get(spec.disease_scores.name):
+        if lost := self.study.sources.missing_annotation.get(spec.disease_scores.name):
             raise Unavailable(lost)
         diseases = dict.fromkeys(spec.datasets[dataset].diseases)
         if pools := [self.open_pools[disease] for disease in diseases if disease in self.open_pools]:
@@ -124,7 +123,7 @@ class Biology:
 
 
 @lru_cache(maxsize=2)
-def biology_of(study: Study, gmt: Path | None) -> Biology:
+def biology_of(study: StudyResults, gmt: Path | None) -> Biology:
     """Shared by the general tables and a paper's. With no `gmt`, terms are GO's."""
     return Biology(study, gmt)
 
@@ -137,7 +136,7 @@ def count_cell(count: int) -> Cell:
     return Cell(str(count), int(count))
 
 
-def gene_tables(study: Study) -> list[Table]:
+def gene_tables(study: StudyResults) -> list[Table]:
     """Each gene list's best terms and, where the study has a disease pool, its genes in that pool."""
     biology = biology_of(study, study.spec.gene_sets)
     lists = [
@@ -168,7 +167,7 @@ def gene_tables(study: Study) -> list[Table]:
             "chance that such a list has as many or more. Genes are in order of their score in the pool."
         ],
     )
-    wanted = [(terms, _term_rows), *[(pools, _pool_rows)] * biology.has_pools]
+    wanted = [(terms, _term_rows), (pools, _pool_rows)] if biology.has_pools else [(terms, _term_rows)]
     for table, rows_of in wanted:
         for dataset, method in lists:
             title = dataset_title(study, dataset)

@@ -5,12 +5,22 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from genesieve.config.settings import Point
+from genesieve.config.experiment import Point
 from genesieve.report.model import Cell, Table
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
+
+METRIC_NAMES = {
+    "accuracy": "accuracy",
+    "balanced_accuracy": "balanced accuracy",
+    "nmi": "NMI",
+    "ari": "ARI",
+    "n_genes": "genes",
+}
 
 
-def score_cell(study: Study, dataset: str, method: str, protocol: str, metric: str = "accuracy") -> Cell:
+def score_cell(
+    study: StudyResults, dataset: str, method: str, protocol: str, metric: str = "accuracy"
+) -> Cell:
     """A score in percent: `held_out` with its interval, `in_sample` with its spread over runs, if any."""
     score = study.score(dataset, method, protocol, metric)
     if score is None:
@@ -29,12 +39,12 @@ def percent(share: float) -> str:
     return f"{100 * share:z.1f}"
 
 
-def is_stand_in(study: Study, name: str) -> bool:
+def is_stand_in(study: StudyResults, name: str) -> bool:
     """Only a paper's study has stand-ins: elsewhere a dataset stands for itself."""
     return bool(study.spec.paper and study.spec.datasets[name].stands_in_for)
 
 
-def dataset_title(study: Study, name: str) -> str:
+def dataset_title(study: StudyResults, name: str) -> str:
     return f"{name} (stand-in)" if is_stand_in(study, name) else name
 
 
@@ -58,7 +68,7 @@ def point_text(point: Point) -> str:
     return ", ".join(f"{name} = {value_text(value)}" for name, value in point.items())
 
 
-def preprocessing_text(study: Study, name: str) -> str:
+def preprocessing_text(study: StudyResults, name: str) -> str:
     steps = (
         step if isinstance(step, str) else " ".join(map(value_text, next(iter(step.items()))))
         for step in study.spec.datasets[name].steps
@@ -66,7 +76,7 @@ def preprocessing_text(study: Study, name: str) -> str:
     return ", ".join(steps) or "none"
 
 
-def datasets_table(study: Study, name: str) -> Table:
+def datasets_table(study: StudyResults, name: str) -> Table:
     rows: list[list[str | Cell]] = []
     for dataset, spec in study.spec.datasets.items():
         sizes: list[str | Cell] = ["not run", "", ""]

@@ -2,48 +2,34 @@
 
 from collections import defaultdict
 
-import numpy as np
-
-from genesieve.data.dataset import dense
-from genesieve.data.preprocess import Preprocessor
+from genesieve.evaluation.records import N_MOST_VARIABLE
 from genesieve.evaluation.statistics import stability
 from genesieve.report.model import Cell, Table
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import number_cell
 
-N_MOST_VARIABLE = 100
 MOST_RANKS_SHOWN = 500
 
 
 class GeneLists:
-    def __init__(self, study: Study, dataset: str) -> None:
+    def __init__(self, study: StudyResults, dataset: str) -> None:
         self.study, self.dataset = study, dataset
         self.results = {m: result for m, result in study.results_on(dataset).items() if len(result.genes)}
         """Of the methods that list genes."""
         self._sets = {method: set(result.genes.tolist()) for method, result in self.results.items()}
-        preprocessor = Preprocessor(study.spec.datasets[dataset].steps)
-        self._matrix = preprocessor.fit_transform(study.datasets[dataset].matrix)
-        self._kept = preprocessor.kept
-
-    def expression(self, genes: np.ndarray) -> np.ndarray:
-        """Samples × these genes, as the methods saw them."""
-        return dense(self._matrix[:, np.searchsorted(self._kept, genes)])
 
     def trust_table(self) -> Table:
-        variance_filter = Preprocessor([{"top_variance": N_MOST_VARIABLE}])
-        variance_filter.fit_transform(self._matrix)
-        most_variable = set(self._kept[variance_filter.kept].tolist())
         rows: list[list[str | Cell]] = []
         for method, result in self.results.items():
-            own = self._sets[method]
+            own, n_candidates = self._sets[method], len(result.candidates)
             rows.append(
                 [
                     method,
                     number_cell(len(own)),
-                    number_cell(stability(result.fold_genes, len(self._kept)), "z.2f"),
+                    number_cell(stability(result.fold_genes, n_candidates), "z.2f"),
                     number_cell(len(own.intersection(*result.fold_genes))),
-                    number_cell(len(own & most_variable)),
-                    number_cell(len(own) * len(most_variable) / len(self._kept), ".1f"),
+                    number_cell(result.n_most_variable),
+                    number_cell(len(own) * min(N_MOST_VARIABLE, n_candidates) / n_candidates, ".1f"),
                 ]
             )
         header = ["Method", "Genes listed", "Stability", "Listed in every fold"]

@@ -5,29 +5,32 @@ from collections import defaultdict
 from typing import Any
 
 from genesieve import __version__
-from genesieve.config.settings import Experiment
+from genesieve.config.experiment import Experiment
 from genesieve.errors import counted
-from genesieve.evaluation.tuning import RESAMPLES
+from genesieve.evaluation.protocols import RESAMPLES
+from genesieve.evaluation.tasks.task import LINEAR_SVM
 from genesieve.report.model import Cell, Table
 from genesieve.report.standings import Overall
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import listed, preprocessing_text, value_text
 
 
-def methods_paragraph(study: Study, overall: Overall | None, analyses: set[str]) -> str:
+def methods_paragraph(study: StudyResults, overall: Overall | None, analyses: set[str]) -> str:
     """It speaks only of what ran. `analyses` names the tables of gene annotation that have numbers."""
     if not study.results:
         return ""
     spec, (datasets, methods) = study.spec, _what_ran(study)
     described = (
         f"{name} ({counted(len(data.samples), 'sample')}, {counted(len(data.genes), 'gene')}, "
-        f"{study.designs[name].n_classes} classes; preprocessing: {preprocessing_text(study, name)})"
+        f"{study.datasets[name].n_classes} classes; preprocessing: {preprocessing_text(study, name)})"
         for name in datasets
         for data in [study.datasets[name]]
     )
-    grouped = [name for name in datasets if study.designs[name].groups.max() + 1 < len(study.designs[name].y)]
+    grouped = [
+        name for name in datasets if study.datasets[name].group_codes.max() + 1 < len(study.datasets[name].y)
+    ]
     sentences = [
-        f"We evaluated {listed(methods)} for {spec.task} on {listed(described)}, "
+        f"We evaluated {listed(methods)} for {spec.task.name} on {listed(described)}, "
         f"using genesieve {__version__} with seed {spec.seed}.",
         f"All methods shared one stratified {spec.folds}-fold split of each dataset"
         + (
@@ -43,12 +46,7 @@ def methods_paragraph(study: Study, overall: Overall | None, analyses: set[str])
         "Tsamardinos et al. 2018). Their 95% intervals are bootstrap percentiles, widened to at least a "
         "Wilson interval.",
         "For in-sample scores, the grid point with the best cross-validated accuracy was refitted on all "
-        "samples, "
-        + (
-            f"which were then clustered and scored in {counted(spec.runs, 'run')}."
-            if spec.task == "clustering"
-            else "and the classifier was cross-validated on its output."
-        ),
+        f"samples, {spec.task.in_sample_summary.format(runs=counted(spec.runs, 'run'))}",
     ]
     if len(methods) > 1:
         sentences.append(
@@ -71,28 +69,22 @@ def methods_paragraph(study: Study, overall: Overall | None, analyses: set[str])
     return " ".join(sentences)
 
 
-def _task_sentence(study: Study) -> str:
-    if study.spec.task == "clustering":
-        return (
-            "Each method's output, computed without labels, was clustered by k-means with as many clusters "
-            "as classes. Clusters were matched one-to-one to classes on the training samples, and each "
-            "test sample took the class of the nearest cluster centre."
-        )
+def _task_sentence(study: StudyResults) -> str:
     users: dict[str, dict[str, None]] = defaultdict(dict)
-    for key in study.results:
-        classifier = study.spec.experiments[key].classifier
-        users[_setting_text(classifier) if classifier else "a linear support vector machine (C = 1)"][
-            key[1]
-        ] = None
-    usual, *others = sorted(users, key=lambda classifier: -len(users[classifier]))
-    exceptions = "".join(f"; for {listed(users[other])}, by {other}" for other in others)
-    return (
-        f"Each method's output was standardised and classified by {usual}{exceptions}. "
-        "A method that is itself a classifier made its own predictions."
-    )
+    for dataset, method in study.results:
+        if classifier := study.spec.experiments[dataset, method].classifier:
+            name = (
+                "a linear support vector machine (C = 1)"
+                if classifier == LINEAR_SVM
+                else _setting_text(classifier)
+            )
+            users[name][method] = None
+    names = sorted(users, key=lambda name: -len(users[name]))
+    phrases = [*names[:1], *(f"for {listed(users[name])}, by {name}" for name in names[1:])]
+    return study.spec.task.summary.format(classifiers="; ".join(phrases))
 
 
-def citation_keys(study: Study, overall: Overall | None, analyses: set[str]) -> list[str]:
+def citation_keys(study: StudyResults, overall: Overall | None, analyses: set[str]) -> list[str]:
     datasets, methods = _what_ran(study)
     keys = [key for method in methods for key in study.spec.methods[method].cite]
     keys += [key for dataset in datasets for key in study.spec.datasets[dataset].cite]
@@ -108,14 +100,16 @@ def citation_keys(study: Study, overall: Overall | None, analyses: set[str]) -> 
     return keys + [key for names, used in applies.items() if used for key in names.split()]
 
 
-def methods_table(study: Study) -> Table:
+def methods_table(study: StudyResults) -> Table:
     rows: list[list[str | Cell]] = []
     for method, spec in study.spec.methods.items():
         datasets = defaultdict(list)
         for (dataset, own), experiment in study.spec.experiments.items():
             if own == method:
                 datasets[_settings(experiment)].append(dataset)
-        role = " (baseline)" * spec.baseline + " (variant, not ranked)" * spec.variant
+        role = " (baseline)" if spec.baseline else ""
+        if spec.variant:
+            role += " (variant, not ranked)"
         for settings, names in datasets.items():
             scope = f" on {listed(names)}" if len(datasets) > 1 else ""
             rows.append([method + scope, spec.description + role, *settings])
@@ -134,12 +128,12 @@ def _setting_text(value: Any) -> str:
     return json.dumps(value) if isinstance(value, dict | list) else value_text(value)
 
 
-def _what_ran(study: Study) -> tuple[list[str], list[str]]:
+def _what_ran(study: StudyResults) -> tuple[list[str], list[str]]:
     datasets, methods = {key[0] for key in study.results}, {key[1] for key in study.results}
     return [name for name in study.datasets if name in datasets], [
         m for m in study.spec.methods if m in methods
     ]
 
 
-def _lists_genes(study: Study) -> bool:
+def _lists_genes(study: StudyResults) -> bool:
     return any(len(result.genes) for result in study.results.values())

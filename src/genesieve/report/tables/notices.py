@@ -9,14 +9,14 @@ import numpy as np
 from genesieve.errors import counted
 from genesieve.evaluation.result import Result
 from genesieve.report.model import Cell, Table
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import listed, value_text
 
 
-def notices_table(study: Study, dataset: str) -> Table:
-    design, folds = study.designs[dataset], study.spec.folds
+def notices_table(study: StudyResults, dataset: str) -> Table:
+    data, folds = study.datasets[dataset], study.spec.folds
     rows: list[list[str | Cell]] = [["the data", note] for note in study.datasets[dataset].notes]
-    for name, size in zip(design.class_names, np.bincount(design.y), strict=True):
+    for name, size in zip(data.class_names, np.bincount(data.y), strict=True):
         if size < folds:
             small = f"Class '{name}' has {counted(size, 'sample')}, fewer than the {folds} folds"
             rows.append(["the data", f"{small}, so its share of each score is uncertain."])
@@ -53,9 +53,9 @@ def grid_notices(result: Result, axes: dict[str, list[Any]]) -> Iterator[str]:
                     )
 
 
-def not_run_table(study: Study) -> Table:
+def not_run_table(study: StudyResults) -> Table:
     rows: list[list[str | Cell]] = [
-        [dataset, "all", "not run", reason] for dataset, reason in study.inputs.not_run.items()
+        [dataset, "all", "not run", reason] for dataset, reason in study.sources.not_run.items()
     ]
     methods = defaultdict(list)
     for dataset, method in study.spec.experiments:
@@ -67,5 +67,5 @@ def not_run_table(study: Study) -> Table:
             rows.append(
                 [listed(skipped), method, "not run", "The config limits this method to other datasets."]
             )
-    rows += [[file, "", "annotation missing", why] for file, why in study.inputs.missing_annotation.items()]
+    rows += [[file, "", "annotation missing", why] for file, why in study.sources.missing_annotation.items()]
     return Table("not_run", "What was not run", ["Data", "Methods", "Status", "Reason"], rows)

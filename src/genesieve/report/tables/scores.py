@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from genesieve.report.model import Cell, Table
 from genesieve.report.standings import Overall, Standing
-from genesieve.report.study import Study
+from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import (
+    METRIC_NAMES,
     dataset_title,
     listed,
     number_cell,
@@ -19,7 +20,7 @@ from genesieve.report.tables.cells import (
 HELD_OUT_NOTE = "Held out: on samples that the fit never saw, corrected for tuning, with a 95% interval."
 
 
-def held_out_table(study: Study, standings: dict[str, Standing]) -> Table:
+def held_out_table(study: StudyResults, standings: dict[str, Standing]) -> Table:
     def cell(dataset: str, method: str) -> Cell:
         leads = dataset in standings and method in standings[dataset].leaders
         return replace(score_cell(study, dataset, method, "held_out"), bold=leads)
@@ -29,7 +30,7 @@ def held_out_table(study: Study, standings: dict[str, Standing]) -> Table:
     )
 
 
-def fit_time_table(study: Study) -> Table:
+def fit_time_table(study: StudyResults) -> Table:
     def cell(dataset: str, method: str) -> Cell:
         result = study.results.get((dataset, method))
         return number_cell(result.fit_seconds, ".3f") if result else Cell(study.absence(dataset, method)[0])
@@ -41,20 +42,22 @@ def fit_time_table(study: Study) -> Table:
     return _by_dataset(study, "fit_time", "Fit time, seconds", cell, note)
 
 
-def _by_dataset(study: Study, name: str, title: str, cell: Callable[[str, str], Cell], note: str) -> Table:
+def _by_dataset(
+    study: StudyResults, name: str, title: str, cell: Callable[[str, str], Cell], note: str
+) -> Table:
     header = ["Method", *(dataset_title(study, dataset) for dataset in study.datasets)]
     rows: list[list[str | Cell]] = [
         [method, *(cell(dataset, method) for dataset in study.datasets)] for method in study.spec.methods
     ]
-    absent = [f"Not run: {listed(study.inputs.not_run)}."] if study.inputs.not_run else []
+    absent = [f"Not run: {listed(study.sources.not_run)}."] if study.sources.not_run else []
     return Table(name, title, header, rows, [note, *absent])
 
 
-def scores_table(study: Study, dataset: str) -> Table:
+def scores_table(study: StudyResults, dataset: str) -> Table:
     columns = {"Held-out accuracy": ("held_out", "accuracy"), "In-sample accuracy": ("in_sample", "accuracy")}
-    columns["Held-out balanced accuracy"] = "held_out", "balanced_accuracy"
-    if study.spec.task == "clustering":
-        columns |= {"Held-out NMI": ("held_out", "nmi"), "Held-out ARI": ("held_out", "ari")}
+    columns |= {
+        f"Held-out {METRIC_NAMES[name]}": ("held_out", name) for name in study.spec.task.shown_metrics
+    }
     columns["Genes used"] = "in_sample", "n_genes"
     rows: list[list[str | Cell]] = [
         [
@@ -64,8 +67,11 @@ def scores_table(study: Study, dataset: str) -> Table:
         ]
         for method, result in study.results_on(dataset).items()
     ]
+    has_runs = any(
+        result.in_sample["accuracy"].sd is not None for result in study.results_on(dataset).values()
+    )
     in_sample = "In sample: on the samples that chose the parameters and genes, so optimistic"
-    in_sample += "; mean ± sd over runs." if study.spec.task == "clustering" else "."
+    in_sample += "; mean ± sd over runs." if has_runs else "."
     return Table(
         "scores", "Scores, %", ["Method", *columns, "Chosen parameters"], rows, [HELD_OUT_NOTE, in_sample]
     )

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from genesieve.config.published import CLASSIFIER_ROWS
 from genesieve.errors import counted
 from genesieve.report.model import Claim
-from genesieve.report.papers.fld_nrs.classifiers import ROWS, classifier_name, right
+from genesieve.report.papers.fld_nrs.classifiers import classifier_name, right
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.papers.verdicts import (
     BEATS,
@@ -47,9 +48,9 @@ def _few_genes(paper: Reproduction, dataset: str) -> Outcome:
 
 
 def _svm_best(paper: Reproduction, dataset: str, protocol: str) -> Outcome:
-    marks = {classifier_name(paper, row): right(paper, dataset, row, protocol) for row in ROWS}
+    marks = {classifier_name(paper, row): right(paper, dataset, row, protocol) for row in CLASSIFIER_ROWS}
     first, *rivals = marks
-    if first != "SVM" or len(marks) < len(ROWS):
+    if first != "SVM" or len(marks) < len(CLASSIFIER_ROWS):
         raise Unavailable("The study does not set FLD-NRS's SVM against three other classifiers.")
     scores = {name: float(values.mean()) for name, values in marks.items()}
     rival = max(rivals, key=scores.__getitem__)

@@ -2,14 +2,9 @@
 
 import numpy as np
 
-from genesieve.evaluation.estimators import realise
-from genesieve.evaluation.folds import derive_seed
-from genesieve.evaluation.tasks import LINEAR_SVM, cross_validate_columns
+from genesieve.evaluation.tasks.task import LINEAR_SVM
 from genesieve.report.papers.reproduction import Reproduction
-from genesieve.report.tables.biology import Unavailable
 
-ROWS = ("FLD-NRS", "FLD-NRS_knn", "FLD-NRS_tree", "FLD-NRS_bayes")
-"""The study's methods that hold the four classifiers."""
 SHORT_NAMES = {
     "SVC": "SVM",
     "LinearSVC": "SVM",
@@ -28,33 +23,22 @@ def classifier_name(paper: Reproduction, row: str) -> str:
     return SHORT_NAMES.get(name, name)
 
 
-def published_subset(paper: Reproduction, dataset: str) -> list[str]:
-    """The ids of the paper's genes, which are column numbers; none for a dataset that it did not use."""
-    return [gene for entry in paper.published("genes", dataset=dataset) for gene in entry["genes"].split()]
-
-
 def our_subset(paper: Reproduction, dataset: str, method: str = "FLD-NRS") -> list[str]:
     genes = paper.result(dataset, method).genes
     return [paper.study.datasets[dataset].genes[gene] for gene in genes]
 
 
-def right_in_sample(paper: Reproduction, dataset: str, genes: list[str], row: str) -> np.ndarray:
-    """Whether a row's classifier, cross-validated on these genes alone, gets each sample right."""
+def right_in_sample(paper: Reproduction, dataset: str, subset: str, row: str) -> np.ndarray:
+    """Per sample, how often a row's classifier is right on "ours" or "the paper's" genes alone."""
     paper.result(dataset, row)
-    matrix, kept = paper.preprocessed(dataset)
-    ids = np.array(paper.study.datasets[dataset].genes)[kept]
-    if missing := sorted(set(genes).difference(ids.tolist())):
-        raise Unavailable(f"It has no gene {missing[0]}, which the subset needs.")
-    experiment, design = paper.spec.experiments[dataset, row], paper.study.designs[dataset]
-    seed = derive_seed(experiment.seed, "refit")
-    classifier = realise(experiment.classifier or LINEAR_SVM, design.n_classes, experiment.runs, seed)
-    return (
-        cross_validate_columns(matrix[:, np.flatnonzero(np.isin(ids, genes))], design, classifier) == design.y
-    )
+    if subset == "ours":
+        paper.result(dataset, "FLD-NRS")
+    classes = paper.side_fit(dataset, f"{subset}, {row}").in_sample_classes
+    return (classes == paper.study.datasets[dataset].y).mean(axis=0)
 
 
 def right(paper: Reproduction, dataset: str, row: str, protocol: str) -> np.ndarray:
     """In sample, every classifier gets the SVM's subset. Held out, each tunes and selects for itself."""
     if protocol == "held_out":
         return paper.result(dataset, row).held_out_right
-    return right_in_sample(paper, dataset, our_subset(paper, dataset), row)
+    return right_in_sample(paper, dataset, "ours", row)

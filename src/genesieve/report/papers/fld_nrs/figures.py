@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from genesieve.config.published import CLASSIFIER_ROWS, published_subset
 from genesieve.report.figures.style import colour_of, label
 from genesieve.report.model import Picture
 from genesieve.report.papers.drawing import blank_picture, panels, shared_legend
 from genesieve.report.papers.fld_nrs.classifiers import (
-    ROWS,
     classifier_name,
-    published_subset,
     right,
     right_in_sample,
 )
@@ -26,7 +25,7 @@ def figures(paper: Reproduction) -> Iterator[Picture]:
     if not datasets:
         yield blank_picture("figure1", TITLE, "FLD-NRS ran on no dataset.")
         return
-    rows, colour = [row for row in ROWS if row in paper.spec.methods], colour_of(study, "FLD-NRS")
+    rows, colour = [row for row in CLASSIFIER_ROWS if row in paper.spec.methods], colour_of(study, "FLD-NRS")
     figure, axes = panels(paper, datasets, 1.7)
     for dataset, axis in axes.items():
         for place, row in enumerate(rows):
@@ -37,8 +36,8 @@ def figures(paper: Reproduction) -> Iterator[Picture]:
                 axis.plot([place + 0.18] * 2, [100 * score.low, 100 * score.high], color=colour, lw=0.8)
                 axis.plot(place + 0.18, 100 * score.value, "o", color=colour, label="ours, held out")
             with suppress(Unavailable):
-                if theirs := published_subset(paper, dataset):
-                    value = 100 * right_in_sample(paper, dataset, theirs, row).mean()
+                if published_subset(dataset):
+                    value = 100 * right_in_sample(paper, dataset, "the paper's", row).mean()
                     axis.plot(
                         place - 0.18, value, "s", color="black", mfc="white", label="paper's genes, in sample"
                     )

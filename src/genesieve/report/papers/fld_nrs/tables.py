@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
+from genesieve.config.published import CLASSIFIER_ROWS, published_subset
 from genesieve.report.model import Cell, Table
 from genesieve.report.papers.fld_nrs.classifiers import (
-    ROWS,
     classifier_name,
     our_subset,
-    published_subset,
     right,
     right_in_sample,
 )
@@ -34,7 +33,7 @@ def tables(paper: Reproduction) -> Iterator[Table]:
         ("table3", SELECTORS, "other selectors"),
         ("table4", FORESTS, "random forests"),
     ):
-        methods = paper.methods(shown, [*SELECTORS, *FORESTS, *ROWS])
+        methods = paper.methods(shown, [*SELECTORS, *FORESTS, *CLASSIFIER_ROWS])
         title, metrics = f"FLD-NRS against {rivals}", ("accuracy", "n_genes")
         yield from score_tables(
             paper, name, title, paper.datasets, methods, metrics, {"fit time": _time}, NOTES
@@ -63,7 +62,7 @@ def _subsets(paper: Reproduction) -> Table:
     ]
     table = Table("table2", "The selected genes, ours and the paper's", header, [], notes)
     for dataset in paper.datasets:
-        title, theirs = paper.title(dataset), published_subset(paper, dataset)
+        title, theirs = paper.title(dataset), published_subset(dataset)
         if theirs:
             start = (
                 title,
@@ -73,8 +72,8 @@ def _subsets(paper: Reproduction) -> Table:
                 "",
             )
             with row_of(table, dataset, *start) as row:
-                row += [share_cell(right_in_sample(paper, dataset, theirs, "FLD-NRS").mean()), ""]
-        for method in paper.methods(SELECTORS[-2:], [*SELECTORS, *FORESTS, *ROWS]):
+                row += [share_cell(right_in_sample(paper, dataset, "the paper's", "FLD-NRS").mean()), ""]
+        for method in paper.methods(SELECTORS[-2:], [*SELECTORS, *FORESTS, *CLASSIFIER_ROWS]):
             with row_of(table, dataset, title, method, "") as row:
                 ours = our_subset(paper, dataset, method)
                 row += [_genes(paper, dataset, ours), count_cell(len({*ours} & {*theirs})) if theirs else ""]
@@ -94,7 +93,7 @@ def _genes(paper: Reproduction, dataset: str, genes: list[str]) -> str:
 
 
 def _classifiers(paper: Reproduction) -> Table:
-    rows = [row for row in ROWS if row in paper.spec.methods]
+    rows = [row for row in CLASSIFIER_ROWS if row in paper.spec.methods]
     header = ["Dataset", "Subset", "Protocol", *(classifier_name(paper, row) for row in rows), "majority"]
     note = (
         "Accuracy in percent; Figure 1 draws these numbers. In sample, all classifiers get the same genes. "
@@ -104,11 +103,15 @@ def _classifiers(paper: Reproduction) -> Table:
     table = Table("table2_classifiers", "The subsets under each classifier", header, [], [note])
 
     def accuracy(dataset: str, row: str, protocol: str, genes: list[str]) -> Cell:
-        marks = right_in_sample(paper, dataset, genes, row) if genes else right(paper, dataset, row, protocol)
+        marks = (
+            right_in_sample(paper, dataset, "the paper's", row)
+            if genes
+            else right(paper, dataset, row, protocol)
+        )
         return share_cell(marks.mean())
 
     for dataset in paper.datasets:
-        theirs = published_subset(paper, dataset)
+        theirs = published_subset(dataset)
         cases = [("the paper's", "in_sample", theirs)] if theirs else []
         for subset, protocol, genes in [*cases, ("ours", "in_sample", []), ("ours", "held_out", [])]:
             cells = [cell_of(table, dataset, accuracy, dataset, row, protocol, genes) for row in rows]

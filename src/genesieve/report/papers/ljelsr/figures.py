@@ -6,19 +6,16 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import LogNorm
 
-from genesieve.data.dataset import dense
-from genesieve.methods.spectral.jelsr import LJELSR
+from genesieve.config.published import PENALTY, SPARSITY_FITS
 from genesieve.report.figures.style import label, new_figure
 from genesieve.report.model import Picture
 from genesieve.report.papers.drawing import blank_picture
 from genesieve.report.papers.ljelsr.measures import NEGLIGIBLE, non_zero, relative_sizes
 from genesieve.report.papers.reproduction import Reproduction
+from genesieve.report.tables.biology import Unavailable
 
 TITLE = "The sparsity of P under the L1 penalty, the L2,1 penalty and both"
-# Relative to the data's scale, since the published grids can leave nothing of P to look at.
-L1, L21 = 1e-2, 1e-2
-PENALTIES = {"L1": (L1, 0.0), "L2,1": (0.0, L21), "L1 and L2,1": (L1, L21)}
-N_GENES, MOST_SAMPLES = 30, 200
+N_GENES = 30
 
 
 def figures(paper: Reproduction) -> Iterator[Picture]:
@@ -26,13 +23,13 @@ def figures(paper: Reproduction) -> Iterator[Picture]:
     if dataset is None:
         yield blank_picture("figure1", TITLE, "LJELSR ran on no dataset.")
         return
-    matrix, kept = paper.preprocessed(dataset)
-    matrix = dense(matrix[:: -(-matrix.shape[0] // MOST_SAMPLES)])
-    k, n_neighbors = paper.study.designs[dataset].n_classes, min(5, len(matrix) - 1)
-    coefs = {
-        name: LJELSR(k, alpha1=l1, alpha2=l21, n_neighbors=n_neighbors, relative=True).fit(matrix).coef_
-        for name, (l1, l21) in PENALTIES.items()
-    }
+    try:
+        fits = {name: paper.side_fit(dataset, name) for name in SPARSITY_FITS}
+    except Unavailable as gap:
+        yield blank_picture("figure1", TITLE, str(gap))
+        return
+    coefs, kept = {name: fit.coef for name, fit in fits.items()}, fits["L1"].candidates
+    k = len(coefs["L1"])
     sizes = {name: relative_sizes(coef) for name, coef in coefs.items()}
     genes = np.argsort(-sum(size.sum(axis=0) for size in sizes.values()), kind="stable")[:N_GENES]
 
@@ -47,8 +44,9 @@ def figures(paper: Reproduction) -> Iterator[Picture]:
     axes[0, 0].set_yticks(range(len(genes)), [label(symbols[gene] or ids[gene], 20) for gene in kept[genes]])
     figure.colorbar(image, ax=axes, label="Size, as a share of the largest entry", extend="min", shrink=0.6)
     caption = (
-        f"Three LJELSR fits on {len(matrix)} samples of {paper.title(dataset)}, with α₁ = {L1} and α₂ = "
-        f"{L21} relative to the data's scale. The rows are the {len(genes)} genes that weigh most over the "
+        f"Three LJELSR fits on {len(paper.study.datasets[dataset].samples)} samples of "
+        f"{paper.title(dataset)}, with α₁ = {PENALTY} and α₂ = {PENALTY} relative to the data's scale. "
+        f"The rows are the {len(genes)} genes that weigh most over the "
         f"three. White is below {NEGLIGIBLE:.2%} of the largest entry, and the titles count the rest in all "
         "of P. The paper sketches L1 as scattered zeros, but its algorithm gives each gene one weight for "
         "all columns, so either penalty removes whole rows."

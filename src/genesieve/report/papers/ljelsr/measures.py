@@ -5,13 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from genesieve.methods.spectral.reweighting import EPSILON
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Biology
 from genesieve.report.tables.cells import listed
 
 RIVALS = ("JELSR", "ReDaC", "SMART")
 SELECTORS = ("LJELSR", *RIVALS)
+# The floor under |P| in the reweighting. Not imported, since that would load the solvers.
+EPSILON = 1e-12
 N_TERMS, CUT_OFF = 10, 0.01
 # Reweighting shrinks a coefficient without end and never to 0, so one below this share of the largest counts.
 NEGLIGIBLE = 1e-4
@@ -37,7 +38,9 @@ def collapse_note(paper: Reproduction, dataset: str, methods: Iterable[str]) -> 
         name: result.coef for name, result in paper.study.results_on(dataset).items() if result.coef.size
     }
     collapsed = [name for name in methods if name in coefs and np.abs(coefs[name]).max() < EPSILON]
-    return bool(collapsed) * (
+    if not collapsed:
+        return ""
+    return (
         f" On {dataset}, all of P is below ε = {EPSILON:g} at the best point of {listed(collapsed)}. "
         "The penalty then treats every gene alike, and sparsity plays no part in the selection."
     )

@@ -33,7 +33,7 @@ def tables(paper: Reproduction) -> Iterator[Table]:
         for dataset in sorted(paper.datasets, key=lambda name: name != "esca"):
             yield _pool_genes(paper, "table8" if dataset == "esca" else f"table8_{dataset}", dataset)
         yield from published_genes(paper, "table8_published_genes", "LJELSR")
-    title = f"{paper.spec.task.capitalize()} accuracy"
+    title = f"{paper.spec.task.name.capitalize()} accuracy"
     yield from score_tables(paper, "table9", title, paper.datasets, paper.methods([*SELECTORS, "kmeans"]))
     yield _grids(paper)
 
@@ -152,16 +152,13 @@ def _grids(paper: Reproduction) -> Table:
     ]
     table = Table("table9_grids", "How much the parameter grids matter", header, [], notes)
     for dataset in paper.datasets:
-        if dataset in paper.study.datasets:
-            matrix, kept = paper.preprocessed(dataset)
-            by_level = kept[np.argsort(-np.ravel(matrix.mean(axis=0)), kind="stable")]
         for method in paper.gene_methods(SELECTORS):
             with row_of(table, dataset, paper.title(dataset), method) as row:
                 result = paper.result(dataset, method)
                 if result.distinct_lists is None:
                     raise Unavailable(f"{method} lists no genes.", "not applicable")
                 largest = float(np.abs(result.coef).max()) if result.coef.size else None
-                shared = int(np.isin(result.genes, by_level[: len(result.genes)]).sum())
+                shared = result.n_most_expressed
                 ends = (percent(end(result.grid_accuracy)) for end in (np.nanmin, np.nanmax))
                 row += [
                     count_cell(len(result.points)),

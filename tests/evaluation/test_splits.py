@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genesieve.errors import InputError
-from genesieve.evaluation.folds import assign_folds, derive_seed
+from genesieve.evaluation.splits import assign_folds, derive_seed
 
 
 @given(st.lists(st.integers(1, 30), min_size=2, max_size=6), st.integers(2, 7), st.integers(0, 99))

@@ -1,0 +1,60 @@
+"""Dense and sparse samples × genes matrices, handled alike."""
+
+from typing import TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
+ROUNDING = 1e-12
+
+
+def dense(matrix: Matrix) -> np.ndarray:
+    return matrix.toarray() if isinstance(matrix, sparse.sparray | sparse.spmatrix) else np.asarray(matrix)
+
+
+def stored(X: Matrix) -> np.ndarray:
+    """The values that a matrix holds in memory, as a view: a sparse one's zeros are left out."""
+    return X if isinstance(X, np.ndarray) else X.data
+
+
+def per_gene(values: np.ndarray, X: Matrix) -> np.ndarray:
+    """One value per gene, lined up with `stored(X)`."""
+    return values if isinstance(X, np.ndarray) else values[X.indices]
+
+
+def per_sample(values: np.ndarray, X: Matrix) -> np.ndarray:
+    """One value per sample, lined up with `stored(X)`."""
+    return values[:, None] if isinstance(X, np.ndarray) else np.repeat(values, np.diff(X.indptr))
+
+
+def extremes(X: Matrix) -> tuple[np.ndarray, np.ndarray]:
+    """Each gene's lowest and highest value, missing ones aside."""
+    if isinstance(X, np.ndarray):
+        return np.fmin.reduce(X, axis=0), np.fmax.reduce(X, axis=0)
+    has_zero = np.bincount(X.indices, minlength=X.shape[1]) < X.shape[0]
+    low, high = np.where(has_zero, 0.0, np.nan), np.where(has_zero, 0.0, np.nan)
+    np.fmin.at(low, X.indices, X.data)
+    np.fmax.at(high, X.indices, X.data)
+    return low, high
+
+
+def varying_genes(X: Matrix) -> np.ndarray:
+    """Which genes take more than one value, missing ones and rounding aside."""
+    low, high = extremes(X)
+    return high - low > ROUNDING * np.abs(high)
+
+
+def variances(X: Matrix) -> np.ndarray:
+    if isinstance(X, np.ndarray):
+        return X.var(axis=0)
+    return X.multiply(X).mean(axis=0) - X.mean(axis=0) ** 2
+
+
+def narrowed(columns: Matrix) -> Matrix:
+    """The same distances between samples, in no more columns than samples where that saves time."""
+    if sparse.issparse(columns) or columns.shape[1] <= 4 * columns.shape[0]:
+        return columns
+    centred = columns - columns.mean(axis=0)
+    spreads, directions = np.linalg.eigh(centred @ centred.T)
+    return directions * np.sqrt(np.maximum(spreads, 0))

@@ -1,0 +1,120 @@
+"""What each preprocessing step learns from the training samples, and what it then does to any samples.
+
+A step may overwrite the matrix that it is given.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from genesieve.data.matrices import Matrix, dense, extremes, per_gene, per_sample, stored
+from genesieve.errors import InputError
+
+Learnt = dict[str, Any]
+"""Numbers and arrays only, so that a fitted step can be stored as data."""
+
+
+class Operation(NamedTuple):
+    apply: Callable[..., Matrix]
+    """Takes a matrix, and what was learnt as keyword arguments."""
+    learn: Callable[[Matrix, Any], Learnt] = lambda training, value: {}
+    """Takes the training samples, and the step's value in the config."""
+    needs_all_genes: bool = False
+    """Whether genes that are otherwise dropped must stay until this step has run."""
+
+
+def _learn_means(training: Matrix, _: Any) -> Learnt:
+    missing = np.isnan(stored(training))
+    if not missing.any():
+        return {"means": training.mean(axis=0)}
+    zeroed, gaps = training.copy(), training.copy()
+    stored(zeroed)[missing] = 0
+    stored(gaps)[...] = missing
+    return {"means": zeroed.sum(axis=0) / np.maximum(training.shape[0] - gaps.sum(axis=0), 1)}
+
+
+def _impute(X: Matrix, means: np.ndarray) -> Matrix:
+    np.copyto(stored(X), per_gene(means, X), where=np.isnan(stored(X)))
+    return X
+
+
+def _take_genes(X: Matrix, columns: np.ndarray) -> Matrix:
+    return X.take(columns, axis=1) if isinstance(X, np.ndarray) else X[:, columns]
+
+
+def _refuse_negatives(X: Matrix, step: str) -> None:
+    if (minimum := stored(X).min(initial=0)) < 0:
+        raise InputError(
+            f"preprocess: {step} cannot take negative values, and the minimum is {minimum:g}. If the values "
+            f"are already logged or standardised, remove {step}; otherwise put {{floor: 0}} before it."
+        )
+
+
+def _log2(X: Matrix) -> Matrix:
+    _refuse_negatives(X, "log2")
+    values = stored(X)
+    values += 1
+    np.log2(values, out=values)
+    return X
+
+
+def _cpm(X: Matrix) -> Matrix:
+    _refuse_negatives(X, "cpm")
+    totals = X.sum(axis=1)
+    values = stored(X)
+    values *= per_sample(1e6 / np.where(totals > 0, totals, 1), X)
+    return X
+
+
+def _clip(X: Matrix, low: float = -np.inf, high: float = np.inf) -> Matrix:
+    X = X if low <= 0 <= high else dense(X)
+    np.clip(stored(X), low, high, out=stored(X))
+    return X
+
+
+def _shift_and_scale(values: np.ndarray, shift: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    values -= shift
+    values /= np.where(scale > 0, scale, 1)
+    return values
+
+
+def _standardize_samples(X: Matrix) -> Matrix:
+    X = dense(X)
+    return _shift_and_scale(X, X.mean(axis=1, keepdims=True), X.std(axis=1, keepdims=True))
+
+
+def _learn_moments(training: Matrix, _: Any) -> Learnt:
+    return {"means": training.mean(axis=0), "deviations": dense(training).std(axis=0)}
+
+
+def _standardize_genes(X: Matrix, means: np.ndarray, deviations: np.ndarray) -> Matrix:
+    return _shift_and_scale(dense(X), means, deviations)
+
+
+def _learn_range(training: Matrix, _: Any) -> Learnt:
+    low, high = extremes(training)
+    return {"low": low, "high": high}
+
+
+def _minmax(X: Matrix, low: np.ndarray, high: np.ndarray) -> Matrix:
+    # Without negative minima a zero maps to zero, so sparse input can stay sparse.
+    X = X if low.min() >= 0 else dense(X)
+    _shift_and_scale(stored(X), per_gene(low, X), per_gene(high - low, X))
+    return _clip(X, 0, 1)
+
+
+STEPS = {
+    "log2": Operation(_log2),
+    "cpm": Operation(_cpm, needs_all_genes=True),
+    "floor": Operation(_clip, lambda training, value: {"low": value}),
+    "ceiling": Operation(_clip, lambda training, value: {"high": value}),
+    "standardize_genes": Operation(_standardize_genes, _learn_moments),
+    "standardize_samples": Operation(_standardize_samples),
+    "minmax": Operation(_minmax, _learn_range),
+}
+"""Those that a config can name, and that change values."""
+OPERATIONS = STEPS | {
+    "impute": Operation(_impute, _learn_means),
+    "take_genes": Operation(_take_genes, lambda training, columns: {"columns": columns}),
+}

@@ -1,0 +1,112 @@
+"""The fit job: a batch of methods and grid points on some splits."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from genesieve.config.experiment import RESTARTS_IN_FOLDS, Experiment, Point
+from genesieve.data.dataset import Dataset
+from genesieve.data.matrices import Matrix
+from genesieve.evaluation.estimators import NUMERICAL_ERRORS, NotApplicable, error_text, realise
+from genesieve.evaluation.model import Model, Training, fit_models
+from genesieve.evaluation.predictions import NO_GENE, FitFolder, Fits, Predictions
+from genesieve.evaluation.splits import Splits, derive_seed
+from genesieve.evaluation.tasks.predictor import Calls
+
+
+def fit_and_store(dataset: Dataset, batch: Sequence[tuple[Experiment, range, FitFolder]]) -> None:
+    """Fit whatever the folders lack of these fit numbers."""
+    lacking = [(experiment, folder.lacking(numbers), folder) for experiment, numbers, folder in batch]
+    lacking = [(experiment, numbers, folder) for experiment, numbers, folder in lacking if numbers]
+    fitted = fit_batch(dataset, [(experiment, numbers) for experiment, numbers, _ in lacking])
+    for (experiment, numbers, folder), parts in zip(lacking, fitted, strict=True):
+        # A dataset may turn out to need fewer repeats than were planned for it.
+        if parts:
+            stop = min(numbers.stop, (parts[-1].split + 1) * experiment.n_points)
+            folder.save(range(numbers.start, stop), parts)
+
+
+def cross_validate(dataset: Dataset, experiment: Experiment) -> Predictions:
+    """All of an experiment's fits, in this process."""
+    (parts,) = fit_batch(dataset, [(experiment, range(experiment.n_fits))])
+    return Predictions.of(parts, Splits.of(dataset, experiment), experiment.n_points, dataset.n_classes)
+
+
+def fit_batch(dataset: Dataset, batch: Sequence[tuple[Experiment, range]]) -> list[list[Fits]]:
+    """Each experiment's fits of these numbers. The experiments must have the same splits and steps."""
+    fitted: list[list[Fits]] = [[] for _ in batch]
+    if not batch:
+        return fitted
+    shared, grids = batch[0][0], [experiment.points() for experiment, _ in batch]
+    for number, split in enumerate(Splits.of(dataset, shared).rows):
+        wanted = [_points_on(number, experiment, numbers) for experiment, numbers in batch]
+        if not any(wanted):
+            continue
+        training = Training.of(dataset, shared.steps, split.train)
+        test = training.preprocessor.transform(dataset.matrix[split.test])
+        for (experiment, _), grid, points, parts in zip(batch, grids, wanted, fitted, strict=True):
+            if points:
+                fits = _fit_split(experiment, training, test, grid[points.start : points.stop], number)
+                parts.append(fits._replace(first_point=points.start))
+    return fitted
+
+
+def _points_on(split: int, experiment: Experiment, numbers: range) -> range:
+    first = split * experiment.n_points
+    return range(max(numbers.start - first, 0), min(numbers.stop - first, experiment.n_points))
+
+
+def _fit_split(
+    experiment: Experiment, training: Training, test: Matrix, points: list[Point], split: int
+) -> Fits:
+    shape = len(points), test.shape[0]
+    fits = Fits(
+        split,
+        first_point=0,
+        classes=np.zeros(shape, dtype=np.int16),
+        class_scores=np.zeros((*shape, len(training.class_names)), dtype=np.float32),
+        genes=np.empty((len(points), 0), dtype=np.int32),
+        n_used=np.zeros(len(points), dtype=int),
+        errors=[""] * len(points),
+    )
+    seed = derive_seed(experiment.seed, "fold", split)
+    predictor = realise(experiment.predictor, len(training.class_names), RESTARTS_IN_FOLDS, seed)
+    if predictor.sees_labels and np.ptp(training.y) == 0:
+        # The only other class is wholly among the test samples, so there is nothing to learn.
+        fits.classes[:], fits.class_scores[:] = predictor.always(training.y[0], test.shape[0])
+        return fits
+
+    lists = {}
+    try:
+        models = fit_models(experiment, training, points, RESTARTS_IN_FOLDS, seed)
+        for point, outcome in enumerate(_tested(models, test)):
+            if isinstance(outcome, Exception):
+                fits.errors[point] = error_text(outcome)
+                continue
+            model, calls = outcome
+            fits.classes[point], fits.class_scores[point] = calls
+            fits.n_used[point] = model.n_used
+            lists[point], _ = model.ranked_genes(experiment.n_listed)
+    except NotApplicable as reason:
+        return fits._replace(not_applicable=str(reason))
+    genes = np.full((len(points), max(map(len, lists.values()), default=0)), NO_GENE, dtype=np.int32)
+    for point, listed in lists.items():
+        genes[point, : len(listed)] = listed
+    return fits._replace(genes=genes)
+
+
+def _tested(models: Iterator[Model | Exception], test: Matrix) -> Iterator[tuple[Model, Calls] | Exception]:
+    by_selection: dict[bytes, Calls] = {}
+    for model in models:
+        try:
+            if isinstance(model, Exception):
+                raise model
+            if model.selected is None or model.classifies_itself:
+                yield model, model.classify(test)
+                continue
+            key = model.selected.tobytes()
+            if key not in by_selection:
+                by_selection[key] = model.classify(test)
+            yield model, by_selection[key]
+        except NUMERICAL_ERRORS as error:
+            yield error

@@ -1,0 +1,131 @@
+"""A model: preprocessing, a method and a predictor. A fold and the fit on all samples make it alike."""
+
+import time
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from genesieve.config.experiment import Experiment, Point, Step
+from genesieve.data.dataset import Dataset
+from genesieve.data.matrices import Matrix, dense, stored
+from genesieve.data.preprocess import Preprocessor
+from genesieve.evaluation.estimators import (
+    NUMERICAL_ERRORS,
+    fit_points,
+    ranked_genes,
+    realise,
+    selection,
+    suited_input,
+)
+from genesieve.evaluation.tasks.predictor import Calls, Predictor
+
+
+@dataclass(frozen=True)
+class Training:
+    """Preprocessed training samples, which every method and grid point on a split shares."""
+
+    preprocessor: Preprocessor
+    X: Matrix
+    y: np.ndarray
+    class_names: np.ndarray
+
+    @classmethod
+    def of(cls, dataset: Dataset, steps: Sequence[Step], rows: np.ndarray | None = None) -> "Training":
+        """Of these rows of the dataset, or of all."""
+        matrix, y = (dataset.matrix, dataset.y) if rows is None else (dataset.matrix[rows], dataset.y[rows])
+        preprocessor = Preprocessor(steps)
+        X = preprocessor.fit_transform(matrix, genes=dataset.genes)
+        return cls(preprocessor, X, y, dataset.class_names)
+
+
+@dataclass(frozen=True)
+class Model:
+    preprocessor: Preprocessor
+    method: Any
+    predictor: Predictor
+    class_names: np.ndarray
+    selected: np.ndarray | None
+    """The preprocessed columns that a selector keeps; None for any other method."""
+    classifies_itself: bool
+    takes_sparse: bool
+    fit_seconds: float
+    """Processor time of the method's fit alone."""
+
+    @property
+    def genes(self) -> list[str]:
+        """The ids of the genes that reach the predictor, as they are or through an embedding."""
+        ids = self.preprocessor.get_feature_names_out()
+        return (ids if self.selected is None else ids[self.selected]).tolist()
+
+    @property
+    def n_used(self) -> int:
+        return len(self.preprocessor.kept if self.selected is None else self.selected)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class of each sample of a frame, whose genes go by id, or of a matrix like the training one."""
+        return self.class_names[self.classify(self.preprocessor.transform(X)).classes]
+
+    def classify(self, preprocessed: Matrix) -> Calls:
+        X = preprocessed if self.takes_sparse else dense(preprocessed)
+        return self.predictor.classify(X if self.classifies_itself else self.columns(X))
+
+    def columns(self, preprocessed: Matrix) -> Matrix:
+        """What the method makes of some samples: its genes' values, or an embedding."""
+        X = preprocessed if self.takes_sparse else dense(preprocessed)
+        if self.selected is not None:
+            return X[:, self.selected]
+        return X if self.classifies_itself else finite_columns(self.method.transform(X))
+
+    def ranked_genes(self, n_listed: int) -> tuple[np.ndarray, np.ndarray]:
+        """The gene list, best first, as indices into the dataset's genes; and the genes' scores."""
+        kept = self.preprocessor.kept
+        columns, scores = ranked_genes(self.method, self.selected, len(kept), n_listed)
+        return kept[columns], scores
+
+
+def fit_models(
+    experiment: Experiment, training: Training, points: Sequence[Point], restarts: int, seed: int
+) -> Iterator[Model | Exception]:
+    """For each grid point, its model or the numerical error that it ended in. May raise `NotApplicable`."""
+    estimator, predictor, points = realise(
+        [experiment.estimator, experiment.predictor, list(points)], len(training.class_names), restarts, seed
+    )
+    labels = training.y if predictor.sees_labels else None
+    X = suited_input(estimator, training.X, labels)
+    # Most points of a large grid select the same genes, and can share one predictor.
+    by_selection: dict[bytes | None, Predictor] = {}
+
+    def assemble(method: Any, seconds: float) -> Model:
+        selected, own = selection(method), predictor.within(method)
+        key = None if selected is None else selected.tobytes()
+        known = own or by_selection.get(key)
+        parts = training.class_names, selected, bool(own), sparse.issparse(X), seconds
+        model = Model(training.preprocessor, method, known or copy(predictor), *parts)
+        if not known:
+            model.predictor.fit(model.columns(X), training.y)
+        if key is not None:
+            by_selection[key] = model.predictor
+        return model
+
+    start = time.process_time()
+    for method in fit_points(estimator, X, labels, points):
+        try:
+            yield method if isinstance(method, Exception) else assemble(method, time.process_time() - start)
+        except NUMERICAL_ERRORS as error:
+            yield error
+        start = time.process_time()
+
+
+def finite_columns(transformed: Any) -> Matrix:
+    """A method's output as a matrix, refused if it is not finite."""
+    if sparse.issparse(transformed):
+        columns = sparse.csr_array(transformed)
+    else:
+        columns = np.asarray(transformed, dtype=float)
+    if not np.isfinite(stored(columns)).all():
+        raise FloatingPointError("the method's output is not finite")
+    return columns

@@ -1,0 +1,1 @@
+"""The tasks. No other code asks which one it is in."""

@@ -1,0 +1,64 @@
+"""What the plan hands to each rule's script."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from genesieve.config.experiment import Experiment
+from genesieve.config.settings import Study
+from genesieve.data.sources import Source
+from genesieve.files import digest, slug
+from genesieve.planning.sizing import Request
+
+
+@dataclass(frozen=True)
+class Job:
+    output: Path
+    inputs: dict[str, list[Path]]
+    work: Any
+    """What the script is to do. Each rule has a type of its own."""
+    request: Request = field(default_factory=lambda: Request(0, 0))
+    checksums: dict[Path, str] = field(default_factory=dict)
+    """Of the files that the job's name stands for, and that could be edited during the run."""
+
+
+@dataclass(frozen=True)
+class Keyed:
+    """An experiment, with hashes of its settings and of the code that computes it."""
+
+    name: str
+    experiment: Experiment
+    fit_key: str
+    refit_key: str
+    tuned_as: str | None
+    """The method whose tuning gives its grid points: itself, unless it is a side fit."""
+
+    def fit_folder(self, parent: Path, dataset_checksum: str) -> Path:
+        return parent / f"{slug(self.name)}-{digest(self.fit_key, dataset_checksum)}"
+
+    def refit_file(self, parent: Path, dataset_checksum: str, choice: Any) -> Path:
+        return parent / f"{slug(self.name)}-{digest(self.refit_key, dataset_checksum, choice)}.npz"
+
+
+@dataclass(frozen=True)
+class Sources:
+    """What a study's tables are built from, apart from its results."""
+
+    study: Study
+    not_run: dict[str, str]
+    """The reason, for each dataset that could not be had."""
+    annotation: dict[Source | Path, Path]
+    """Where each probe map and the disease scores are on disk."""
+    missing_annotation: dict[str, str]
+    """The reason, by file name."""
+    checksums: dict[str, str]
+    """The SHA-256 or git blob id of every input file, by name."""
+
+    @property
+    def datasets(self) -> list[str]:
+        """Those that could be had."""
+        return [name for name in self.study.datasets if name not in self.not_run]
+
+    def probe_map(self, dataset: str) -> Path | None:
+        source = self.study.datasets[dataset].probe_map
+        return self.annotation.get(source) if source else None
