@@ -18,7 +18,6 @@ else:
     this_run = Run([], config)
 plan = this_run.plan
 LOGS = plan.outdir / "logs"
-CODE_DIR = str(plan.code_dir)
 
 
 def job_of(rule):

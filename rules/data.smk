@@ -10,7 +10,6 @@ rule fetch:
         "../envs/genesieve.yaml"
     params:
         job=job_of("fetch"),
-        code_dir=CODE_DIR,
     script:
         "../scripts/fetch.py"
 
@@ -32,7 +31,6 @@ rule prepare:
         **requested("prepare"),
     params:
         job=job_of("prepare"),
-        code_dir=CODE_DIR,
     script:
         "../scripts/prepare.py"
 
@@ -53,6 +51,5 @@ rule check:
         **requested("check"),
     params:
         job=job_of("check"),
-        code_dir=CODE_DIR,
     script:
         "../scripts/check.py"

@@ -14,7 +14,6 @@ rule fit:
         **requested("fit"),
     params:
         job=job_of("fit"),
-        code_dir=CODE_DIR,
     script:
         "../scripts/fit.py"
 
@@ -36,7 +35,6 @@ rule score:
         **requested("score"),
     params:
         job=job_of("score"),
-        code_dir=CODE_DIR,
     script:
         "../scripts/score.py"
 
@@ -58,6 +56,5 @@ rule refit:
         **requested("refit"),
     params:
         job=job_of("refit"),
-        code_dir=CODE_DIR,
     script:
         "../scripts/refit.py"

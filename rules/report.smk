@@ -23,7 +23,6 @@ for name, tables in plan.tables.items():
         threads: 1
         params:
             job=lambda wildcards, tables=tables: tables,
-            code_dir=CODE_DIR,
         script:
             "../scripts/tables.py"
 
@@ -42,6 +41,5 @@ rule report:
     threads: 1
     params:
         job=lambda wildcards: plan.report,
-        code_dir=CODE_DIR,
     script:
         "../scripts/report.py"

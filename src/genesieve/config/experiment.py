@@ -14,6 +14,8 @@ Step: TypeAlias = str | dict[str, Any]
 N_CLASSES = "n_classes"
 RUNS = "runs"
 RESTARTS_IN_FOLDS = 3
+SUGGESTED = "suggested"
+"""In place of preprocessing steps that cannot be known until the data have been read."""
 
 
 @dataclass(frozen=True)

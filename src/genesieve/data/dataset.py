@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
+from genesieve.config.experiment import SUGGESTED, Step
 from genesieve.data.archive import read_archive, write_archive
 from genesieve.data.matrices import Matrix
 from genesieve.errors import InputError
@@ -34,6 +35,10 @@ class Dataset:
     """What to look each gene's symbol up by, where that is not its id."""
     notes: list[str] = field(default_factory=list)
     """One sentence for each thing that was dropped, changed or is worth a warning."""
+    batches: dict[str, list[str]] = field(default_factory=dict)
+    """Each sample's batch, by the name of the column that gives it, such as plate or site."""
+    suggested_steps: list[Step] = field(default_factory=list)
+    """The preprocessing that suits the values, which the step `SUGGESTED` stands for."""
 
     @property
     def expression(self) -> "pd.DataFrame":
@@ -76,11 +81,15 @@ class Dataset:
     @cached_property
     def checksum(self) -> str:
         """Of all that a fit can depend on. It stands for the files and the code that read them."""
-        facts = [self.matrix.shape, self.genes, self.classes, self.groups]
+        facts = [self.matrix.shape, self.genes, self.classes, self.groups, self.batches, self.suggested_steps]
         checksum = hashlib.sha256(json.dumps(facts).encode())
         for array in self._arrays():
             checksum.update(array.data)
         return checksum.hexdigest()
+
+    def spelt_out(self, steps: Sequence[Step]) -> list[Step]:
+        """The steps, with this dataset's suggested ones in place of `SUGGESTED`."""
+        return [own for step in steps for own in (self.suggested_steps if step == SUGGESTED else [step])]
 
     def take_samples(self, rows: Sequence[int] | np.ndarray) -> "Dataset":
         return replace(
@@ -89,6 +98,7 @@ class Dataset:
             samples=[self.samples[row] for row in rows],
             classes=self.classes and [self.classes[row] for row in rows],
             groups=self.groups and [self.groups[row] for row in rows],
+            batches={name: [cells[row] for row in rows] for name, cells in self.batches.items()},
         )
 
     def take_genes(self, columns: Sequence[int] | np.ndarray) -> "Dataset":

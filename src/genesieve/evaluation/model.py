@@ -37,7 +37,7 @@ class Training:
     def of(cls, dataset: Dataset, steps: Sequence[Step], rows: np.ndarray | None = None) -> "Training":
         """Of these rows of the dataset, or of all."""
         matrix, y = (dataset.matrix, dataset.y) if rows is None else (dataset.matrix[rows], dataset.y[rows])
-        preprocessor = Preprocessor(steps)
+        preprocessor = Preprocessor(dataset.spelt_out(steps))
         X = preprocessor.fit_transform(matrix, genes=dataset.genes)
         return cls(preprocessor, X, y, dataset.class_names)
 

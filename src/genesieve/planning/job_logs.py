@@ -32,7 +32,7 @@ def job(snakemake: Any) -> Iterator[Any]:
     """Yield the job's work. Its output goes to its log, which ends with its cost or why it failed."""
     planned = snakemake.params.job
     # Behind the installed modules, so that a file beside the config cannot stand in for one.
-    sys.path.append(snakemake.params.code_dir)
+    sys.path.append(str(planned.code_dir))
     # Numba reads this when it is imported.
     os.environ["NUMBA_NUM_THREADS"] = str(snakemake.threads)
     start_up = time.process_time()

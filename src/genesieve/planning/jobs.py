@@ -17,6 +17,8 @@ class Job:
     inputs: dict[str, list[Path]]
     work: Any
     """What the script is to do. Each rule has a type of its own."""
+    code_dir: Path
+    """Where a user's own modules lie."""
     request: Request = field(default_factory=lambda: Request(0, 0))
     checksums: dict[Path, str] = field(default_factory=dict)
     """Of the files that the job's name stands for, and that could be edited during the run."""

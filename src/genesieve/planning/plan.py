@@ -45,7 +45,7 @@ class Plan:
         self._class_code = cache(lambda name: class_code(name, self.code_dir))
 
         for name, source in self.inputs.downloads(self.studies.values()).items():
-            self.jobs["fetch"][name] = Job(self.inputs.cache / name, {}, source)
+            self.jobs["fetch"][name] = Job(self.inputs.cache / name, {}, source, self.code_dir)
         self.tables = {name: self._plan_study(study) for name, study in self.studies.items()}
         self.check = self._plan_check()
         sections = [job.output for job in self.tables.values()]
@@ -60,7 +60,7 @@ class Plan:
 
     def _add(self, rule: str, name: str, inputs: dict[str, list[Path]], work: Any, *more: Any) -> Job:
         output = self.outdir / "work" / OUTPUTS[rule].format(name=name)
-        return self.jobs[rule].setdefault(name, Job(output, inputs, work, *more))
+        return self.jobs[rule].setdefault(name, Job(output, inputs, work, self.code_dir, *more))
 
     def _plan_study(self, study: Study) -> Job:
         sources = self._sources(study)

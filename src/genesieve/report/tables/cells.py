@@ -1,11 +1,11 @@
 """Cells and names that many tables share."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from genesieve.config.experiment import Point
+from genesieve.config.experiment import Point, Step
 from genesieve.report.model import Cell, Table
 from genesieve.report.study import StudyResults
 
@@ -69,9 +69,12 @@ def point_text(point: Point) -> str:
 
 
 def preprocessing_text(study: StudyResults, name: str) -> str:
+    listed_steps: Sequence[Step] = study.spec.datasets[name].steps
+    if name in study.datasets:
+        listed_steps = study.datasets[name].spelt_out(listed_steps)
     steps = (
         step if isinstance(step, str) else " ".join(map(value_text, next(iter(step.items()))))
-        for step in study.spec.datasets[name].steps
+        for step in listed_steps
     )
     return ", ".join(steps) or "none"
 
