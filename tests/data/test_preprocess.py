@@ -18,7 +18,7 @@ from genesieve.data.matrices import dense
 from genesieve.data.preprocess import Preprocessor
 from genesieve.errors import InputError
 
-KEEP_ZEROS = ["log2", "cpm", {"floor": 0}, {"ceiling": 30}, {"top_variance": 7}, "minmax"]
+KEEP_ZEROS = ["log2", "cpm", "median_ratio", {"floor": 0}, {"ceiling": 30}, {"top_variance": 7}, "minmax"]
 FILL_ZEROS = [{"floor": 0.01}, "standardize_genes", "standardize_samples"]
 
 
@@ -82,7 +82,46 @@ def test_an_empty_sample_stays_empty_under_cpm():
     assert Preprocessor(["cpm"]).fit_transform(np.array([[0, 0], [1, 3]]))[0].tolist() == [0, 0]
 
 
-@pytest.mark.parametrize("step", ["log2", "cpm"])
+def libraries(depths, level=6.0, n_genes=300):
+    rng = np.random.default_rng(0)
+    return rng.poisson(np.outer(depths, rng.lognormal(level, 0.7, n_genes))).astype(float)
+
+
+def test_median_ratio_divides_by_deseq2s_size_factors():
+    X = libraries(np.linspace(0.5, 4, 14), n_genes=301)
+    log_means = np.log(X[:10]).mean(axis=0)
+    factors = np.array([np.exp(np.median(np.log(sample) - log_means)) for sample in X])
+    steps = Preprocessor(["median_ratio"]).fit(X[:10])
+    totals = X[:10].sum(axis=1)
+    expected = X / factors[:, None] * np.quantile(totals, 0.1) / np.median(totals / factors[:10])
+    np.testing.assert_allclose(steps.transform(X), expected)
+    np.testing.assert_allclose(steps.transform(X[-1:]), expected[-1:])
+    kept_sparse = Preprocessor(["median_ratio"]).fit(sparse.csr_array(X[:10])).transform(sparse.csr_array(X))
+    np.testing.assert_allclose(kept_sparse.toarray(), expected)
+
+
+def test_a_few_strong_genes_do_not_shift_the_others_under_median_ratio():
+    X = libraries(np.tile([1, 3], 10))
+    X[:10, :5] *= 100
+    for step, shift in (("median_ratio", 0), ("cpm", -1.3)):
+        others = Preprocessor([step, "log2"]).fit_transform(X)[:, 5:]
+        assert others[:10].mean() - others[10:].mean() == pytest.approx(shift, abs=0.02 - shift / 4)
+
+
+def test_median_ratio_goes_by_totals_where_most_values_are_zero():
+    X = libraries(np.linspace(1, 3, 30), level=-2)
+    totals = Preprocessor(["median_ratio"]).fit_transform(sparse.csr_array(X)).sum(axis=1)
+    np.testing.assert_allclose(totals, np.quantile(X.sum(axis=1), 0.1))
+
+
+def test_median_ratio_takes_empty_and_nearly_empty_samples():
+    X = libraries([0, 1e-3, *np.linspace(1, 2, 20)])
+    totals = Preprocessor(["median_ratio"]).fit_transform(X).sum(axis=1)
+    assert totals[0] == 0
+    np.testing.assert_allclose(totals[1:], np.median(totals), rtol=0.1)
+
+
+@pytest.mark.parametrize("step", ["log2", "cpm", "median_ratio"])
 def test_negative_values_are_refused_with_the_remedy(step):
     with pytest.raises(InputError, match=r"minimum is -3\.5.*floor: 0"):
         Preprocessor([step]).fit_transform(np.array([[1, -3.5], [2, 4]]))

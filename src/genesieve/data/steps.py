@@ -3,6 +3,7 @@
 A step may overwrite the matrix that it is given.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -67,6 +68,42 @@ def _cpm(X: Matrix) -> Matrix:
     return X
 
 
+def _learn_reference(training: Matrix, _: Any) -> Learnt:
+    """The genes to take a median over, and their values in a typical sample whose total is `target`."""
+    _refuse_negatives(training, "median_ratio")
+    totals = training.sum(axis=1)
+    # Scaling a shallow sample up would widen the gap between 0 and 1, and log2 would show its depth.
+    target = float(min(np.quantile(totals[totals > 0], 0.1), 1e6)) if totals.any() else 1.0
+    detected = (training > 0).sum(axis=0)
+    columns = np.flatnonzero(detected > 0.9 * np.count_nonzero(totals))
+    # In single cells only a few genes are seen everywhere, and they do not speak for the rest.
+    if len(columns) < max(10, 0.1 * np.count_nonzero(detected)):
+        return {"columns": columns[:0], "reference": np.empty(0), "target": target}
+
+    # A few thousand genes, from all levels of expression, fix a median well enough.
+    by_level = columns[np.argsort(training.sum(axis=0)[columns], kind="stable")]
+    columns = np.sort(by_level[:: math.ceil(len(columns) / 3000)])
+    counts = dense(_take_genes(training, columns))
+    reference = np.exp(np.log(np.where(counts > 0, counts, 1)).sum(axis=0) / detected[columns])
+    # The median of small counts is biased, by an amount that depends on depth.
+    reliable = reference >= min(10, np.median(reference))
+    sizes = np.median(counts[:, reliable] / reference[reliable], axis=1)
+    total = np.median(totals[sizes > 0] / sizes[sizes > 0])
+    return {"columns": columns[reliable], "reference": reference[reliable] * target / total, "target": target}
+
+
+def _median_ratio(X: Matrix, columns: np.ndarray, reference: np.ndarray, target: float) -> Matrix:
+    """Divides by Anders and Huber's size factors, or by totals for samples with too many zeros."""
+    _refuse_negatives(X, "median_ratio")
+    sizes = X.sum(axis=1) / target
+    if len(columns):
+        ratios = dense(_take_genes(X, columns)) / reference
+        sizes = np.where(np.mean(ratios > 0, axis=1) > 0.75, np.median(ratios, axis=1), sizes)
+    values = stored(X)
+    values /= per_sample(np.where(sizes > 0, sizes, 1), X)
+    return X
+
+
 def _clip(X: Matrix, low: float = -np.inf, high: float = np.inf) -> Matrix:
     X = X if low <= 0 <= high else dense(X)
     np.clip(stored(X), low, high, out=stored(X))
@@ -107,6 +144,7 @@ def _minmax(X: Matrix, low: np.ndarray, high: np.ndarray) -> Matrix:
 STEPS = {
     "log2": Operation(_log2),
     "cpm": Operation(_cpm, needs_all_genes=True),
+    "median_ratio": Operation(_median_ratio, _learn_reference, needs_all_genes=True),
     "floor": Operation(_clip, lambda training, value: {"low": value}),
     "ceiling": Operation(_clip, lambda training, value: {"high": value}),
     "standardize_genes": Operation(_standardize_genes, _learn_moments),
