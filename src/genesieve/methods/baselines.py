@@ -5,11 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import ClassifierMixin
+from sklearn.linear_model import LogisticRegression
 from sklearn.utils import Tags, check_scalar
 from sklearn.utils.sparsefuncs import mean_variance_axis, min_max_axis
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from genesieve.methods.selector import GeneSelector, top_genes, varying_genes
+from genesieve.methods.selector import GeneSelector, labels_by_id, top_genes, varying_genes
 
 
 class _Baseline(GeneSelector):
@@ -50,3 +52,22 @@ class NoGenes(_Baseline):
         # The inherited method warns of an empty selection, which is the purpose here.
         check_is_fitted(self)
         return np.empty((validate_data(self, X, accept_sparse="csr", reset=False).shape[0], 0))
+
+
+class BatchOnly(ClassifierMixin, NoGenes):
+    """A logistic regression on columns that are not genes, such as batches, so it selects none."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self.regression_ = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+        self.regression_.fit(X, labels_by_id(X, y))
+        super().fit(X)
+        self.classes_ = self.regression_.classes_
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return self.regression_.predict(X)
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return self.regression_.predict_proba(X)

@@ -32,6 +32,13 @@ def varying_genes(X: np.ndarray) -> np.ndarray:
     return np.ptp(X, axis=0) > 0
 
 
+def fitted_spread(embedding: np.ndarray, components: np.ndarray) -> np.ndarray:
+    """Each gene's standard deviation over the samples of `embedding @ components`, which is not formed."""
+    centred = embedding - embedding.mean(axis=0, dtype=np.float64)
+    covariance = centred.T @ centred / len(centred)
+    return np.sqrt(np.maximum((components * (covariance @ components)).sum(axis=0), 0))
+
+
 def top_genes(scores: np.ndarray, n_genes: int, eligible: np.ndarray) -> np.ndarray:
     """A mask of the `n_genes` eligible genes that score highest; ties go to the earlier gene."""
     n_genes = min(n_genes, int(np.count_nonzero(eligible)))

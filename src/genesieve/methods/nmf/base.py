@@ -16,6 +16,7 @@ from genesieve.methods.nmf.embedding import embed
 from genesieve.methods.nmf.layout import Blocks
 from genesieve.methods.nmf.sample_graphs import SampleGraph
 from genesieve.methods.nmf.solver import SWEEPS, Problem, Solution, Start, solve
+from genesieve.methods.selector import fitted_spread
 
 SMOOTHING = 1e-10
 """Added to a squared residual in the L2,1 loss, so that an exact fit has a finite weight."""
@@ -38,6 +39,7 @@ class Factorisation(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     max_iter: int = 300
     tol: float = 1e-5
     solver: str = "mu"
+    gene_score: str = "spread"
     random_state: Any = 0
 
     def fit(self, X: Any, y: Any = None, W: Any = None, H: Any = None) -> Self:
@@ -89,6 +91,8 @@ class Factorisation(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
                 raise ValueError(f"{name} must be a finite number that is not negative, not {value!r}.")
         if self.solver not in SWEEPS:
             raise ValueError(f"solver must be one of {', '.join(SWEEPS)}, not {self.solver!r}.")
+        if self.gene_score not in ("spread", "row_sum"):
+            raise ValueError(f"gene_score must be 'spread' or 'row_sum', not {self.gene_score!r}.")
 
     def _build_graph(self, X: Matrix) -> SampleGraph | None:
         return self._graph_type and self._graph_type(X, *(getattr(self, p) for p in self._graph_parameters))
@@ -111,7 +115,10 @@ class Factorisation(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
                 self.components_ = (U / lengths[:, None]).astype(U.dtype)
                 self.embedding_, self._lengths = embeddings[-1], lengths
         self.embeddings_ = np.array(embeddings)
-        self.scores_ = self.components_.sum(axis=0) * varying
+        if self.gene_score == "row_sum":
+            self.scores_ = self.components_.sum(axis=0) * varying
+        else:
+            self.scores_ = fitted_spread(self.embedding_, self.components_) * varying
         self.n_iter_ = len(self.objective_)
         self._n_features_out = self.n_components
 

@@ -11,8 +11,10 @@ class NMF(Factorisation):
 
     `solver` is "mu", the published multiplicative rule, or "hals", which needs fewer iterations. A restart
     stops once an iteration lowers its objective by no more than the share `tol`; `tol=0` never stops early.
-    Fitting also sets `scores_` (one for each gene), `objective_` (after each of the best restart's `n_iter_`
-    iterations) and `embeddings_` (restarts × samples × components).
+    A gene's entry in `scores_` is the standard deviation of its fitted values, or with `gene_score="row_sum"`
+    the sum of its loadings, which the RHNMF paper uses and which is little more than the gene's mean.
+    Fitting also sets `objective_` (after each of the best restart's `n_iter_` iterations) and
+    `embeddings_` (restarts × samples × components).
     """
 
 

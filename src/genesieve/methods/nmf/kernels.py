@@ -7,9 +7,10 @@ is used several times. BLAS would first copy both operands, which costs more tha
 """
 
 import numpy as np
-from numba import njit
 
-compiled = njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
+from genesieve.methods.compiling import compiler
+
+compiled = compiler(nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
 
 COMPONENTS_AT_ONCE, GENES_AT_ONCE = 3, 4
 """The dense products need whole multiples of these, which `nmf_layout.padded` provides."""

@@ -1,10 +1,10 @@
 """Gene selection by neighbourhood rough sets, alone (NRS) and after Fisher's discriminant (FLD-NRS)."""
 
 from numbers import Integral, Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils import check_scalar
+from sklearn.utils import check_random_state, check_scalar
 
 from genesieve.methods.rough_sets.fld import Discriminant
 from genesieve.methods.rough_sets.reduct import DEPENDENCIES, DecisionSystem
@@ -48,6 +48,8 @@ class NRS(SupervisedSelector):
     Parameters
     ----------
     radius : the Euclidean radius of a neighbourhood, over genes scaled to [0, 1].
+    ties : which of equally good genes is added: "fisher", the one of highest Fisher score, or "random".
+    random_state : seeds the draw for "random".
 
     Attributes
     ----------
@@ -55,8 +57,12 @@ class NRS(SupervisedSelector):
     scores_ : k for the first of k selected genes, down to 1 for the last; 0 for all others.
     """
 
-    def __init__(self, radius: float = 0.15) -> None:
+    ties = "fisher"
+
+    def __init__(self, radius: float = 0.15, ties: str = "fisher", random_state: Any = None) -> None:
         self.radius = radius
+        self.ties = ties
+        self.random_state = random_state
 
     def _prepare(self, X: np.ndarray, classes: np.ndarray) -> _Table:
         # Sorting both axes by content makes ties and rounding independent of the input's order.
@@ -80,9 +86,14 @@ class NRS(SupervisedSelector):
         check_scalar(self.radius, "radius", Real)
         if not 0 <= self.radius < np.inf:
             raise ValueError(f"radius must be finite and not negative, not {self.radius}.")
+        if self.ties not in ("fisher", "random"):
+            raise ValueError(f"ties must be 'fisher' or 'random', not {self.ties!r}.")
 
     def _search(self, table: _Table) -> np.ndarray:
-        genes = table.by_fisher_score(np.arange(len(table.profiles)))
+        if self.ties == "random":
+            genes = check_random_state(self.random_state).permutation(len(table.profiles))
+        else:
+            genes = table.by_fisher_score(np.arange(len(table.profiles)))
         return genes[DecisionSystem(table.profiles[genes], table.classes, self.radius).grow([])]
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
+
+from genesieve.methods.compiling import compiler
 
 MIN_SIGNIFICANCE = 1e-5
 # Added to the squared radius, so that rounding does not decide for a pair that lies exactly on it.
@@ -90,7 +91,7 @@ class DecisionSystem:
         return np.concatenate(undecided), positive
 
 
-@njit(cache=True)
+@compiler()
 def _list_rivals(
     chosen: np.ndarray, classes: np.ndarray, samples: np.ndarray, limit: float, drop: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -139,7 +140,7 @@ def _list_rivals(
     return starts, rivals, room, nearest
 
 
-@njit(cache=True)
+@compiler()
 def _count_positive(
     changes: np.ndarray,
     samples: np.ndarray,
