@@ -46,6 +46,12 @@ files:
   pbmc_facs.RData:
     url: https://raw.githubusercontent.com/stephenslab/fastTopics/8406f5f4de379e7ff8b43ecfee93cca42a8e7a57/data/pbmc_facs.RData
     sha256: 90ae0879b8c7ba4d456f9a0d1be964213b0dda6788a7b05b48d867b9f76f2946
+  pdac.rda:
+    url: https://raw.githubusercontent.com/cran/ShrinkageTrees/030ae28b1f400a2b3e00d2f17d1e7764a72fbb09/data/pdac.rda
+    sha256: 6713609bd2297804190eff0d286e23a8b9b5caeeb328f4b4ff74815bc407b6f7
+  HNSC.RData:
+    url: https://raw.githubusercontent.com/hui-sheen/MetaGSCA/47297285adcf091ff6dbbc1f8e5c0883cb381ea6/data/HNSC.RData
+    sha256: f165b4db1d8eb387f4211c01a45b682070ec972c0c24638248c489628a394402
   integrated.tsv:
     url: https://raw.githubusercontent.com/dhimmel/diseases/9ffce4c46d243392a66192ec879df153b2f6830a/data/integrated.tsv
     sha256: 2757ad2470fb9934749f937e331dc10b00eba989915ed089133923821513a53b
@@ -199,6 +205,17 @@ datasets:
       define lung_epithelium under `datasets` in your config, as docs/datasets.md shows
     description: 540 lung epithelial cells, single-cell RNA-seq
     cite: [xu2016]
+
+  paad_hnsc_chol_subset:
+    recipe: paad_hnsc_chol_subset
+    files: [pdac.rda, HNSC.RData, CHOL.rnaseq.20160128.rda]
+    description: Some of the tumours and genes of paad_hnsc_chol, from three copies of TCGA's RNA-seq data
+    shape: [209, 1024]
+    classes: {PAAD: 130, HNSC: 43, CHOL: 36}
+    diseases: ["DOID:1793", "DOID:11934", "DOID:4606"]
+    shares_samples_with: [tcga_PAAD, tcga_HNSC, tcga_CHOL]
+    subset_of: paad_hnsc_chol
+    cite: *tcga
 
   # Stand-ins: real data of the same kind as a paper's dataset.
   chol:

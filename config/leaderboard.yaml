@@ -27,6 +27,7 @@ studies:
     title: "Leaderboard: clustering"
     task: clustering
     annotation: download
+    repeats: 2
     runs: 10
     datasets: &datasets
       [all_aml, colon, leukemia, lung, prostate, esca, chol, paad_hnsc_chol, paad_esca_chol, paad_hnsc_esca,
@@ -53,8 +54,9 @@ studies:
     title: "Leaderboard: classification"
     task: classification
     annotation: download
-    # Only the best restart is classified, so the refit takes as many as the folds do.
-    runs: 3
+    # Only the best restart is classified, so each repeat takes as many as a fold does.
+    repeats: 2
+    runs: 6
     datasets: *datasets
     methods:
       <<: *unsupervised

@@ -7,6 +7,8 @@
 #             any dataset. A study's grid replaces it whole.
 #   family    Methods of a family share a marker in figures, and take the colours in this order.
 #   task      The task that the method was made for. Any method may run in either.
+#   baseline  A simple rule that a method should beat. With `control`, it is never the answer.
+#   inputs    A function from the dataset to what the method sees in place of its genes.
 #   cost      Sizes jobs and cluster requests; see genesieve/planning/sizing.py.
 
 LJELSR:
@@ -152,7 +154,7 @@ RF:
   description: A random forest on all genes
   family: fld-nrs
   task: classification
-  cost: {linear: 150, quadratic: 0, copies: 3}
+  cost: {per_fit: 0.06, linear: 100, quadratic: 0, copies: 3}
   cite: [breiman2001]
 SNRRF:
   class: genesieve.methods.snrrf.SNRRF
@@ -160,7 +162,7 @@ SNRRF:
   family: fld-nrs
   task: classification
   grid: {n_genes: [10, 25, 50, 100]}
-  cost: {linear: 60, quadratic: 0, copies: 4}
+  cost: {per_fit: 0.06, linear: 20, quadratic: 0, copies: 4}
   cite: [breiman2001]
 FLD-NRS:
   class: genesieve.methods.rough_sets.nrs.FLDNRS
@@ -175,6 +177,7 @@ majority:
   class: genesieve.methods.baselines.NoGenes
   description: Always the largest training class
   baseline: true
+  control: true
   cost: &trivial {linear: 10, quadratic: 0, copies: 3}
 top_variance:
   class: genesieve.methods.baselines.TopVariance
@@ -189,3 +192,10 @@ graph_only:
   baseline: true
   params: {n_components: n_classes, n_neighbors: 5}
   cost: {linear: 20, quadratic: 0.1, copies: 4}
+batch_only:
+  class: genesieve.methods.baselines.BatchOnly
+  description: A sample's batch and its total alone, with no gene
+  inputs: genesieve.data.covariates.covariates
+  baseline: true
+  control: true
+  cost: {linear: 2, quadratic: 0, copies: 3}

@@ -6,6 +6,7 @@ datasets:
   paad_esca_chol_log2: {from: paad_esca_chol, preprocess: [log2]}
   paad_hnsc_esca_log2: {from: paad_hnsc_esca, preprocess: [log2]}
   hnsc_esca_chol_log2: {from: hnsc_esca_chol, preprocess: [log2]}
+  paad_hnsc_chol_subset_log2: {from: paad_hnsc_chol_subset, preprocess: [log2]}
   acc_chol_ucs_log2: {from: acc_chol_ucs, preprocess: [log2]}
   chol_dlbc_ucs_log2: {from: chol_dlbc_ucs, preprocess: [log2]}
   treutlein_log2: {from: treutlein, preprocess: [log2]}
@@ -60,11 +61,14 @@ studies:
     title: "RHNMF: robust hypergraph NMF for clustering (Yu et al. 2019)"
     task: clustering
     annotation: download
+    # Its fits are the dearest. The paper's 50 runs are shared among the repeats.
+    repeats: 2
     datasets:
       - paad_hnsc_chol
       - paad_esca_chol
       - paad_hnsc_esca
       - hnsc_esca_chol
+      - paad_hnsc_chol_subset
       - acc_chol_ucs
       - chol_dlbc_ucs
       - lung_epithelium
@@ -75,6 +79,7 @@ studies:
       - paad_esca_chol_log2
       - paad_hnsc_esca_log2
       - hnsc_esca_chol_log2
+      - paad_hnsc_chol_subset_log2
       - acc_chol_ucs_log2
       - chol_dlbc_ucs_log2
       - treutlein_log2
@@ -82,9 +87,9 @@ studies:
     methods:
       kmeans: {}
       PCA: {}
-      NMF: {}
-      L21NMF: {}
-      GNMF: &published {grid: {alpha: *around_one}}
+      NMF: &row_sum {params: {gene_score: row_sum}}
+      L21NMF: *row_sum
+      GNMF: &published {<<: *row_sum, grid: {alpha: *around_one}}
       HNMF: *published
       SHNMF: *published
       RGNMF: *published
@@ -97,8 +102,8 @@ studies:
         base: GNMF
         variant: true
         datasets:
-          [paad_hnsc_chol, paad_esca_chol, paad_hnsc_esca, hnsc_esca_chol, acc_chol_ucs, chol_dlbc_ucs,
-           lung_epithelium, treutlein, yan, all_aml]
+          [paad_hnsc_chol, paad_esca_chol, paad_hnsc_esca, hnsc_esca_chol, paad_hnsc_chol_subset,
+           acc_chol_ucs, chol_dlbc_ucs, lung_epithelium, treutlein, yan, all_aml]
       HNMF_relative: {<<: *relative, base: HNMF}
       SHNMF_relative: {<<: *relative, base: SHNMF}
       RGNMF_relative: {<<: *relative, base: RGNMF}
@@ -113,29 +118,37 @@ studies:
     methods:
       all_genes: {}
       Lasso: {}
-      NRS: {}
+      # Fisher's score is the paper's own ingredient, so its rival must do without.
+      NRS: {params: {ties: random}}
+      NRS_fisher:
+        base: NRS
+        description: NRS with ties going to the higher Fisher score
+        variant: true
       RF: {}
       SNRRF: {}
-      FLD-NRS: {}
+      FLD-NRS: {description: "FLD-NRS with our repair of the dependency, γ"}
       FLD-NRS_printed:
         base: FLD-NRS
         description: FLD-NRS with the dependency as the paper prints it, γ(1 − γ)
         variant: true
-        params: {dependency: printed}
+        params: &printed {dependency: printed}
       FLD-NRS_knn:
         base: FLD-NRS
-        description: FLD-NRS with 5 nearest neighbours
+        description: FLD-NRS as printed, with 5 nearest neighbours
         variant: true
+        params: *printed
         classifier: {class: sklearn.neighbors.KNeighborsClassifier}
       FLD-NRS_tree:
         base: FLD-NRS
-        description: FLD-NRS with a decision tree
+        description: FLD-NRS as printed, with a decision tree
         variant: true
+        params: *printed
         classifier: {class: sklearn.tree.DecisionTreeClassifier}
       FLD-NRS_bayes:
         base: FLD-NRS
-        description: FLD-NRS with naive Bayes
+        description: FLD-NRS as printed, with naive Bayes
         variant: true
+        params: *printed
         classifier: {class: sklearn.naive_bayes.GaussianNB}
       top_variance: {}
       majority: {}

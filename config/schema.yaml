@@ -89,6 +89,8 @@ $defs:
       task: {enum: [clustering, classification]}
       datasets: {$ref: "#/$defs/names"}
       folds: {type: integer, minimum: 2, maximum: 200}
+      repeats: {type: integer, minimum: 1, maximum: 100, description: How often the folds are drawn anew.}
+      metric: {enum: [balanced_accuracy, accuracy], description: What tunes and ranks.}
       runs: {type: integer, minimum: 1, maximum: 1000}
       n_genes: {type: integer, minimum: 1, description: Genes listed for a method that scores and does not select.}
       classifier: {$ref: "#/$defs/estimator"}
@@ -134,6 +136,7 @@ $defs:
         type: object
         additionalProperties: false
         properties:
+          per_fit: {type: number, minimum: 0}
           linear: {type: number, minimum: 0}
           quadratic: {type: number, minimum: 0}
           per_run: {type: number, minimum: 0}

@@ -50,9 +50,9 @@ def rule_suffix(study):
 
 
 def study_files(study):
-    names = ["scores", "genes", "samples", "timings", "not_run"]
+    names = ["scores", "genes", "samples", "timings", "not_run", "answer", "comparisons"]
     if study.paper:
-        names.append("claims")
+        names += ["claims", "published"]
     return [plan.outdir / study.name / f"{name}.tsv" for name in names]
 
 

@@ -3,23 +3,32 @@
 from collections.abc import Mapping
 
 from genesieve.config.experiment import Experiment
+from genesieve.config.settings import MethodSpec
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.fitting import fit_batch
+from genesieve.evaluation.in_sample import with_refit
 from genesieve.evaluation.metrics import METRICS
-from genesieve.evaluation.protocols import with_refit
 from genesieve.evaluation.refit import refit
 from genesieve.evaluation.result import Result, Scores
 from genesieve.evaluation.scoring import score
 
 
-def scores_of(dataset: Dataset, experiments: Mapping[str, Experiment]) -> Scores:
+def scores_of(
+    dataset: Dataset,
+    experiments: Mapping[str, Experiment],
+    methods: Mapping[str, MethodSpec] | None = None,
+    metric: str = "balanced_accuracy",
+) -> Scores:
     fits = fit_batch(dataset, [(experiment, range(experiment.n_fits)) for experiment in experiments.values()])
-    return score(dataset, experiments, dict(zip(experiments, fits, strict=True)), list(METRICS))
+    methods = methods or {name: MethodSpec(name) for name in experiments}
+    return score(
+        dataset, experiments, dict(zip(experiments, fits, strict=True)), methods, list(METRICS), metric
+    )
 
 
-def evaluate(dataset: Dataset, experiment: Experiment) -> Result:
+def evaluate(dataset: Dataset, experiment: Experiment, metric: str = "accuracy") -> Result:
     """One method's whole result."""
-    scores = scores_of(dataset, {"method": experiment})
+    scores = scores_of(dataset, {"method": experiment}, metric=metric)
     if not (choice := scores.choice_of("method")):
         return Result(not_applicable=scores.tunings["method"].not_applicable)
     return with_refit(dataset, scores.tunings["method"], refit(dataset, experiment, choice))

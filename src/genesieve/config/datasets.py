@@ -15,7 +15,7 @@ from genesieve.files import digest, slug
 
 SOURCE_KEYS = ("expression", "cohorts", "join", "from")
 READ_OPTIONS = ("label_column", "group_column", "genes_in")
-PLAIN_STEPS = ("log2", "cpm", "standardize_genes", "standardize_samples", "minmax")
+PLAIN_STEPS = ("log2", "cpm", "median_ratio", "standardize_genes", "standardize_samples", "minmax")
 STEPS_WITH_VALUE = {"floor": "20", "ceiling": "16000", "top_variance": "2000"}
 STEPS_WITH_VALUE |= {"keep_classes": "[A, B]", "subsample": "500", "keep_genes": "[TP53, MYC]"}
 USUAL_GENES = 20_502
@@ -78,6 +78,7 @@ class DatasetScope:
             description=entry["description"],
             origins=(*spec.origins, *entry.get("shares_samples_with", ())),
             stands_in_for=tuple(entry.get("stands_in_for", ())),
+            subset_of=entry.get("subset_of"),
             diseases=tuple(entry.get("diseases", ())),
             probe_map=catalogue_file(entry["probe_map"]) if "probe_map" in entry else None,
             species=entry.get("species", "human"),

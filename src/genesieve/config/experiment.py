@@ -32,10 +32,14 @@ class Experiment:
     steps: tuple[Step, ...] = ()
     folds: int = 5
     repeats: int = 1
+    fewer_if_large: bool = False
+    """Whether `repeats` is only the most, for a dataset whose size is not known until it has been read."""
     seed: int = 0
     runs: int = 50
     n_listed: int = 100
     """How many genes to list for a method that scores genes and selects none."""
+    inputs: str | None = None
+    """The dotted name of a function from the dataset to what the method sees in place of its genes."""
 
     @property
     def n_points(self) -> int:
@@ -63,6 +67,11 @@ class Experiment:
         """Every grid point. Where points tie, the earliest wins."""
         combinations = itertools.product(*self.axes.values())
         return [dict(zip(self.axes, values, strict=True)) for values in combinations]
+
+
+def usual_repeats(n_samples: int) -> int:
+    """The luck of a split fades as the samples grow. That of a start does not, and three repeats show it."""
+    return min(max(math.ceil(3000 / max(n_samples, 1)), 3), 10)
 
 
 def _value_order(value: Any) -> tuple[int, float, str]:

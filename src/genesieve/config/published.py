@@ -14,7 +14,10 @@ from genesieve.files import WORKFLOW
 PENALTY = 1e-2
 SPARSITY_FITS = {"L1": (PENALTY, 0.0), "L2,1": (0.0, PENALTY), "L1 and L2,1": (PENALTY, PENALTY)}
 """LJELSR's α₁ and α₂ in each panel of the first paper's Figure 1."""
-CLASSIFIER_ROWS = ("FLD-NRS", "FLD-NRS_knn", "FLD-NRS_tree", "FLD-NRS_bayes")
+AS_PRINTED = "FLD-NRS_printed"
+"""The third paper's method as its authors print it. The row FLD-NRS has our repair of the dependency."""
+ONE_START, BEST_OF_GRID = "one k-means start", "the best of the grid on all samples"
+CLASSIFIER_ROWS = (AS_PRINTED, "FLD-NRS_knn", "FLD-NRS_tree", "FLD-NRS_bayes")
 """The methods that hold the four classifiers of the third paper's Figure 1."""
 EVERY_GENE = {"class": "sklearn.preprocessing.FunctionTransformer", "params": {}}
 
@@ -36,27 +39,49 @@ def published_subset(dataset: str) -> list[str]:
     return [gene for row in rows for gene in row["genes"].split()]
 
 
+def published_as(method: str) -> str:
+    """The name that the paper's values have for one of our rows."""
+    return "FLD-NRS" if method == AS_PRINTED else method
+
+
 def side_fits(paper: str | None, dataset: str, by_method: Mapping[str, Experiment]) -> dict[str, SideFit]:
     """By name. They follow the study's own methods, so a user's changes to those apply here too."""
+    fits = dict(_readings(paper or "", dataset, by_method))
     if paper == "ljelsr" and "LJELSR" in by_method:
-        return dict(_sparsity_fits(by_method["LJELSR"]))
+        fits |= _sparsity_fits(by_method["LJELSR"])
     if paper == "fld-nrs":
-        return dict(_classifier_fits(dataset, by_method))
-    return {}
+        fits |= _classifier_fits(dataset, by_method)
+    return fits
+
+
+def _readings(paper: str, dataset: str, by_method: Mapping[str, Experiment]) -> Iterator[tuple[str, SideFit]]:
+    """Other ways in which the authors may have come by a published accuracy."""
+    for method, experiment in by_method.items():
+        if not published("scores", paper=paper, dataset=dataset, method=published_as(method)):
+            continue
+        if not experiment.classifier:
+            params = experiment.predictor["params"] | {"n_starts": 1}
+            experiment = replace(experiment, predictor=experiment.predictor | {"params": params})
+            yield f"{method}, {ONE_START}", SideFit(experiment, method)
+        # A forest's grid is left out, since it would take as long as all its folds.
+        if experiment.grid and method != "SNRRF":
+            yield f"{method}, {BEST_OF_GRID}", SideFit(experiment, method, "all")
 
 
 def _sparsity_fits(ljelsr: Experiment) -> Iterator[tuple[str, SideFit]]:
     for name, (l1, l21) in SPARSITY_FITS.items():
         point: dict[str, list[Any]] = {"alpha1": [l1], "alpha2": [l21], "beta": [1.0], "relative": [True]}
-        yield name, SideFit(replace(ljelsr, grid=point, runs=1))
+        yield name, SideFit(replace(ljelsr, grid=point, runs=1), "LJELSR", "first")
 
 
 def _classifier_fits(dataset: str, by_method: Mapping[str, Experiment]) -> Iterator[tuple[str, SideFit]]:
     genes = published_subset(dataset)
     for row in (row for row in CLASSIFIER_ROWS if row in by_method):
         own = by_method[row]
-        if "FLD-NRS" in by_method:
-            yield f"ours, {row}", SideFit(replace(by_method["FLD-NRS"], predictor=own.predictor), "FLD-NRS")
+        if AS_PRINTED in by_method:
+            yield f"ours, {row}", SideFit(replace(by_method[AS_PRINTED], predictor=own.predictor), AS_PRINTED)
         if genes:
-            steps = (*own.steps, {"keep_genes": genes})
-            yield f"the paper's, {row}", SideFit(replace(own, estimator=EVERY_GENE, grid={}, steps=steps))
+            experiment = replace(
+                own, estimator=EVERY_GENE, grid={}, steps=(*own.steps, {"keep_genes": genes})
+            )
+            yield f"the paper's, {row}", SideFit(experiment, row, "first")

@@ -2,10 +2,16 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from genesieve.config.experiment import Experiment, Step
 from genesieve.data.sources import Recipe, Source
 from genesieve.evaluation.tasks.task import Task
+
+BATCH_ONLY = "batch_only"
+"""The baseline that every study gets on a user's own data."""
+GridPoints = Literal["tuned", "first", "all"]
+"""Which to fit on all samples: those that cross-validation chose, the first, or each to keep the best."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +34,17 @@ class DatasetSpec:
     origins: tuple[str, ...] = ()
     """Where the samples come from. Datasets with an origin in common share samples."""
     stands_in_for: tuple[str, ...] = ()
+    subset_of: str | None = None
+    """The dataset of which this one has some samples and genes."""
     diseases: tuple[str, ...] = ()
     probe_map: Source | Path | None = None
     species: str = "human"
     cite: tuple[str, ...] = ()
+
+    @property
+    def is_users_own(self) -> bool:
+        recipes = self.recipe.walk() if self.recipe else []
+        return any(recipe.files and not recipe.reader for recipe in recipes)
 
     @property
     def files(self) -> list[Source | Path]:
@@ -46,6 +59,8 @@ class MethodSpec:
     description: str = ""
     cite: tuple[str, ...] = ()
     baseline: bool = False
+    control: bool = False
+    """A baseline that uses no gene's merit, so it is never the answer."""
     variant: bool = False
     """A side comparison, left out of rankings and recommendations."""
     cost: dict[str, float] = field(default_factory=dict)
@@ -56,8 +71,9 @@ class SideFit:
     """A fit on all samples that a paper's table or figure shows. It is neither cross-validated nor ranked."""
 
     experiment: Experiment
-    tuned_as: str | None = None
-    """The method whose grid points it takes. With none, its own grid has one point."""
+    method: str
+    """The study's method that it is a form of."""
+    points: GridPoints = "tuned"
 
 
 @dataclass(frozen=True)
@@ -72,6 +88,8 @@ class Study:
     """By dataset and name."""
     title: str = ""
     paper: str | None = None
+    metric: str = "balanced_accuracy"
+    """What tunes and ranks."""
     folds: int = 5
     runs: int = 50
     seed: int = 0

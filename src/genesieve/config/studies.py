@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from genesieve.config.datasets import DatasetScope, catalogue_file, local_file
-from genesieve.config.experiment import Experiment
+from genesieve.config.experiment import Experiment, usual_repeats
 from genesieve.config.loading import BUNDLED, read_config
 from genesieve.config.methods import method_catalogue, with_current_paths
 from genesieve.config.published import side_fits
 from genesieve.config.schema import checked
-from genesieve.config.settings import MethodSpec, Study
+from genesieve.config.settings import BATCH_ONLY, DatasetSpec, MethodSpec, Study
 from genesieve.data.sources import Source
 from genesieve.errors import InputError, unknown
-from genesieve.evaluation.tasks.task import TASKS
+from genesieve.evaluation.tasks.task import CLASSIFICATION, TASKS
 
 MAX_GRID_POINTS = 50_000
 DISEASE_SCORES = "integrated.tsv"
@@ -50,6 +50,12 @@ def _study(name: str, config: Entry) -> Study:
         if isinstance(dataset.probe_map, Source) and not downloads:
             datasets[dataset.name] = replace(dataset, probe_map=None)
 
+    own_data = [dataset.name for dataset in datasets.values() if dataset.is_users_own]
+    if own_data:
+        entry["methods"] = entry["methods"] | {
+            BATCH_ONLY: entry["methods"].get(BATCH_ONLY, {"datasets": own_data})
+        }
+
     methods, experiments = {}, {}
     for method, method_entry in entry["methods"].items():
         method_place = f"{place} > methods > {method}"
@@ -57,17 +63,20 @@ def _study(name: str, config: Entry) -> Study:
         for named in (*method_entry.get("datasets", ()), *method_entry.get("per_dataset", ())):
             if named not in scope.names:
                 raise unknown("dataset", named, scope.names, method_place)
+        # What is not made of genes is always classified, since it is there to be hard to beat.
+        inputs = method_catalogue().get(methods[method].base or "", {}).get("inputs")
         for dataset in datasets.values():
             if dataset.name not in method_entry.get("datasets", datasets):
                 continue
             final = _overridden(settings, method_entry.get("per_dataset", {}).get(dataset.name, {}))
-            classifier = method_entry.get("classifier", entry.get("classifier"))
-            experiments[dataset.name, method] = experiment = task.experiment(
+            experiments[dataset.name, method] = experiment = (CLASSIFICATION if inputs else task).experiment(
                 {"class": final["class"], "params": final["params"]},
-                classifier,
+                method_entry.get("classifier", entry.get("classifier")),
                 grid=final["grid"],
-                steps=dataset.steps,
+                steps=() if inputs else dataset.steps,
+                inputs=inputs,
                 folds=entry["folds"],
+                **_repeats(entry, dataset),
                 seed=config["seed"],
                 runs=entry["runs"],
                 n_listed=entry["n_genes"],
@@ -85,6 +94,7 @@ def _study(name: str, config: Entry) -> Study:
         experiments,
         title=entry.get("title", ""),
         paper=entry.get("paper"),
+        metric=entry.get("metric", "accuracy" if "paper" in entry else "balanced_accuracy"),
         folds=entry["folds"],
         runs=entry["runs"],
         seed=config["seed"],
@@ -97,6 +107,14 @@ def _study(name: str, config: Entry) -> Study:
             study.paper, dataset_name, study.experiments_on(dataset_name)
         )
     return study
+
+
+def _repeats(study: Entry, dataset: DatasetSpec) -> Entry:
+    if "repeats" in study:
+        return {"repeats": study["repeats"]}
+    if dataset.custom:  # its size is a guess, which must not decide a result
+        return {"repeats": usual_repeats(0), "fewer_if_large": True}
+    return {"repeats": usual_repeats(dataset.shape[0])}
 
 
 def _extended(name: str, config: Entry, chain: tuple[str, ...]) -> tuple[Entry, Entry]:
@@ -135,6 +153,7 @@ def _method(name: str, entry: Entry, place: str) -> tuple[MethodSpec, Entry]:
         description=entry.get("description", listed.get("description", listed["class"])),
         cite=tuple(listed.get("cite", ())),
         baseline=listed.get("baseline", False),
+        control=listed.get("control", False),
         variant=entry.get("variant", False),
         cost=listed.get("cost", {}) | entry.get("cost", {}),
     )

@@ -19,6 +19,7 @@ SAMPLE_TYPES = {
     **dict.fromkeys(["10", "11", "12", "14"], "normal"),
 }
 PATIENT_LENGTH = len("TCGA-XX-0000")
+PDAC_CLINICAL_COLUMNS = 14
 # The file numbers the cell types. Each one's size and marker genes identify it in the study.
 TREUTLEIN_TYPES = {"1": "Clara", "2": "AT1", "3": "AT2", "4": "BP", "5": "ciliated"}
 
@@ -72,6 +73,27 @@ def tcga(path: Path) -> Dataset:
         groups=[barcode[:PATIENT_LENGTH] for barcode in barcodes],
         notes=[f"Left out {len(columns) - len(named)} genes that have no symbol."],
     )
+
+
+def paad_hnsc_chol_subset(paad_rda: Path, hnsc_rdata: Path, chol_rda: Path) -> Dataset:
+    """The tumours of three public excerpts of TCGA, on their common genes, as unlogged RSEM values."""
+    columns = list(fields(read_r(paad_rda)["pdac"]).items())[PDAC_CLINICAL_COLUMNS:]
+    paad = pd.DataFrame(stacked([column for _, column in columns]), columns=[gene for gene, _ in columns])
+    paad.index = _serial("PAAD", paad.index)  # the file has no barcodes
+    logged = read_r(hnsc_rdata)["HNSC"]
+    barcodes = [barcode.replace(".", "-") for barcode in dimnames(logged, 1)]
+    hnsc = pd.DataFrame(2 ** numbers(logged).T, barcodes, dimnames(logged, 0))
+    chol = tcga(chol_rda).expression.rename(columns=lambda gene: gene.partition("|")[0])
+    parts = {"PAAD": paad, "HNSC": _tumours(hnsc), "CHOL": _tumours(chol)}
+    whole = pd.concat(
+        [part.loc[:, ~part.columns.duplicated(keep=False)] for part in parts.values()], join="inner"
+    )
+    classes = [name for name, part in parts.items() for _ in part.index]
+    return Dataset(whole.to_numpy(), list(whole.index), list(whole.columns), classes)
+
+
+def _tumours(cohort: pd.DataFrame) -> pd.DataFrame:
+    return cohort[[SAMPLE_TYPES.get(barcode[13:15]) == "tumour" for barcode in cohort.index]]
 
 
 def treutlein(rda: Path) -> Dataset:

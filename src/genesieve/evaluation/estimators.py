@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.linalg import ArpackError
 from sklearn.base import ClassifierMixin, clone, is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
@@ -14,9 +15,11 @@ from sklearn.utils import get_tags
 from genesieve.config.experiment import N_CLASSES, RUNS, Point
 from genesieve.data.matrices import Matrix, dense
 from genesieve.errors import InputError, unknown
+from genesieve.evaluation.splits import derive_seed
+from genesieve.methods.selector import fitted_spread
 
 # What a grid point may raise without stopping the rest. NumPy's LinAlgError is a ValueError.
-NUMERICAL_ERRORS = (ArithmeticError, ValueError)
+NUMERICAL_ERRORS = (ArithmeticError, ValueError, IndexError, ArpackError)
 
 
 class NotApplicable(Exception):
@@ -39,7 +42,13 @@ def realise(value: Any, n_classes: int, restarts: int, seed: int) -> Any:
     if not isinstance(value, dict):
         return {N_CLASSES: n_classes, RUNS: restarts}.get(value, value) if isinstance(value, str) else value
     if "class" not in value:
-        return {key: realise(item, n_classes, restarts, seed) for key, item in value.items()}
+        realised = {key: realise(item, n_classes, restarts, seed) for key, item in value.items()}
+        # One start used on every split would pass its luck off as the method's merit.
+        for key in (
+            key for key, item in value.items() if str(key).endswith("random_state") and type(item) is int
+        ):
+            realised[key] = derive_seed(seed, "random_state", abs(value[key]))
+        return realised
     made = _import(value["class"])
     if not inspect.isclass(made):
         return made  # a function, such as SelectKBest's score_func
@@ -123,16 +132,24 @@ def classifies_itself(estimator: Any) -> bool:
     )
 
 
-def selection(fitted: Any) -> np.ndarray | None:
+def selection(fitted: Any, n_genes: int) -> np.ndarray | None:
     """The indices of the genes that a selector keeps; None for any other method."""
-    return np.flatnonzero(fitted.get_support()) if hasattr(fitted, "get_support") else None
+    if not hasattr(fitted, "get_support"):
+        return None
+    mask = np.asarray(fitted.get_support())
+    if mask.shape != (n_genes,) or not (mask.dtype == bool or np.isin(mask, (0, 1)).all()):
+        raise ValueError(
+            f"get_support must give True or False for each of the {n_genes} genes, "
+            f"but gave {mask.dtype} of shape {mask.shape}"
+        )
+    return np.flatnonzero(mask)
 
 
 def ranked_genes(
-    fitted: Any, genes: np.ndarray | None, n_genes: int, n_listed: int
+    fitted: Any, genes: np.ndarray | None, embedding: Matrix | None, n_genes: int, n_listed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """A selector's `genes`, or another method's `n_listed` best, from best to worst; and their scores."""
-    scores = _gene_scores(fitted, n_genes)
+    scores = _gene_scores(fitted, embedding, n_genes)
     if scores is None:
         if genes is None:
             return np.empty(0, dtype=int), np.empty(0)
@@ -142,16 +159,22 @@ def ranked_genes(
     return ranked, scores[ranked]
 
 
-def _gene_scores(fitted: Any, n_genes: int) -> np.ndarray | None:
+def _gene_scores(fitted: Any, embedding: Matrix | None, n_genes: int) -> np.ndarray | None:
     if isinstance(fitted, Pipeline):
         fitted = fitted[-1]
     for name in ("scores_", "feature_importances_", "coef_", "components_"):
         values: Any = getattr(fitted, name, None)
-        if (isinstance(values, np.ndarray) or sparse.issparse(values)) and values.shape[-1:] == (n_genes,):
-            values = dense(values).astype(float)
-            return (
-                values
-                if name == "scores_" and values.ndim == 1
-                else np.abs(np.atleast_2d(values)).sum(axis=0)
-            )
+        if not (isinstance(values, np.ndarray) or sparse.issparse(values)) or values.shape[-1:] != (n_genes,):
+            continue
+        values = dense(values).astype(float, copy=False)
+        if name == "scores_" and values.ndim == 1:
+            return values
+        if (
+            name == "components_"
+            and values.min() >= 0
+            and embedding is not None
+            and embedding.shape[1] == len(values)
+        ):
+            return fitted_spread(dense(embedding), values)  # the sum of such loadings is just the gene's mean
+        return np.abs(np.atleast_2d(values)).sum(axis=0)
     return None

@@ -7,11 +7,13 @@ import numpy as np
 from genesieve.config.experiment import RESTARTS_IN_FOLDS, Experiment, Point
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix
+from genesieve.errors import InputError
 from genesieve.evaluation.estimators import NUMERICAL_ERRORS, NotApplicable, error_text, realise
-from genesieve.evaluation.model import Model, Training, fit_models
+from genesieve.evaluation.model import Model, Training, as_seen, fit_models
 from genesieve.evaluation.predictions import NO_GENE, FitFolder, Fits, Predictions
-from genesieve.evaluation.splits import Splits, derive_seed
+from genesieve.evaluation.splits import Split, Splits, derive_seed
 from genesieve.evaluation.tasks.predictor import Calls
+from genesieve.evaluation.traces import non_zero, rises
 
 
 def fit_and_store(dataset: Dataset, batch: Sequence[tuple[Experiment, range, FitFolder]]) -> None:
@@ -33,21 +35,25 @@ def cross_validate(dataset: Dataset, experiment: Experiment) -> Predictions:
 
 
 def fit_batch(dataset: Dataset, batch: Sequence[tuple[Experiment, range]]) -> list[list[Fits]]:
-    """Each experiment's fits of these numbers. The experiments must have the same splits and steps."""
+    """Each experiment's fits of these numbers. The experiments must have the same splits."""
     fitted: list[list[Fits]] = [[] for _ in batch]
     if not batch:
         return fitted
-    shared, grids = batch[0][0], [experiment.points() for experiment, _ in batch]
-    for number, split in enumerate(Splits.of(dataset, shared).rows):
-        wanted = [_points_on(number, experiment, numbers) for experiment, numbers in batch]
-        if not any(wanted):
-            continue
-        training = Training.of(dataset, shared.steps, split.train)
-        test = training.preprocessor.transform(dataset.matrix[split.test])
-        for (experiment, _), grid, points, parts in zip(batch, grids, wanted, fitted, strict=True):
-            if points:
-                fits = _fit_split(experiment, training, test, grid[points.start : points.stop], number)
-                parts.append(fits._replace(first_point=points.start))
+    grids = [experiment.points() for experiment, _ in batch]
+    seen = [as_seen(dataset, experiment) for experiment, _ in batch]
+    for number, split in enumerate(Splits.of(dataset, batch[0][0]).rows):
+        shared: dict[str, tuple[Training, Matrix]] = {}
+        for (experiment, numbers), data, grid, parts in zip(batch, seen, grids, fitted, strict=True):
+            if not (points := _points_on(number, experiment, numbers)):
+                continue
+            fits = _blank(number, points, len(split.test), dataset.n_classes)
+            key = repr((experiment.inputs, experiment.steps))
+            try:
+                if key not in shared:
+                    shared[key] = _preprocessed(data, experiment, split)
+                parts.append(_filled(fits, experiment, *shared[key], grid[points.start : points.stop]))
+            except NotApplicable as reason:
+                parts.append(fits._replace(not_applicable=str(reason)))
     return fitted
 
 
@@ -56,20 +62,32 @@ def _points_on(split: int, experiment: Experiment, numbers: range) -> range:
     return range(max(numbers.start - first, 0), min(numbers.stop - first, experiment.n_points))
 
 
-def _fit_split(
-    experiment: Experiment, training: Training, test: Matrix, points: list[Point], split: int
-) -> Fits:
-    shape = len(points), test.shape[0]
-    fits = Fits(
+def _preprocessed(dataset: Dataset, experiment: Experiment, split: Split) -> tuple[Training, Matrix]:
+    try:
+        training = Training.of(dataset, experiment.steps, split.train)
+        return training, training.preprocessor.transform(dataset.matrix[split.test])
+    except InputError as error:
+        raise NotApplicable(f"a fold could not be preprocessed: {error}") from error
+
+
+def _blank(split: int, points: range, n_test: int, n_classes: int) -> Fits:
+    return Fits(
         split,
-        first_point=0,
-        classes=np.zeros(shape, dtype=np.int16),
-        class_scores=np.zeros((*shape, len(training.class_names)), dtype=np.float32),
+        points.start,
+        classes=np.zeros((len(points), n_test), dtype=np.int16),
+        class_scores=np.zeros((len(points), n_test, n_classes), dtype=np.float32),
         genes=np.empty((len(points), 0), dtype=np.int32),
         n_used=np.zeros(len(points), dtype=int),
+        n_nonzero=np.full(len(points), -1),
+        n_rises=np.full(len(points), -1),
         errors=[""] * len(points),
     )
-    seed = derive_seed(experiment.seed, "fold", split)
+
+
+def _filled(
+    fits: Fits, experiment: Experiment, training: Training, test: Matrix, points: list[Point]
+) -> Fits:
+    seed = derive_seed(experiment.seed, "fold", fits.split)
     predictor = realise(experiment.predictor, len(training.class_names), RESTARTS_IN_FOLDS, seed)
     if predictor.sees_labels and np.ptp(training.y) == 0:
         # The only other class is wholly among the test samples, so there is nothing to learn.
@@ -77,18 +95,19 @@ def _fit_split(
         return fits
 
     lists = {}
-    try:
-        models = fit_models(experiment, training, points, RESTARTS_IN_FOLDS, seed)
-        for point, outcome in enumerate(_tested(models, test)):
-            if isinstance(outcome, Exception):
-                fits.errors[point] = error_text(outcome)
-                continue
-            model, calls = outcome
-            fits.classes[point], fits.class_scores[point] = calls
-            fits.n_used[point] = model.n_used
-            lists[point], _ = model.ranked_genes(experiment.n_listed)
-    except NotApplicable as reason:
-        return fits._replace(not_applicable=str(reason))
+    models = fit_models(experiment, training, points, RESTARTS_IN_FOLDS, seed)
+    for point, outcome in enumerate(_tested(models, test)):
+        if isinstance(outcome, Exception):
+            fits.errors[point] = error_text(outcome)
+            continue
+        model, calls = outcome
+        fits.classes[point], fits.class_scores[point] = calls
+        fits.n_used[point] = model.n_used
+        lists[point], _ = model.ranked_genes(experiment.n_listed)
+        if isinstance(coef := getattr(model.method, "coef_", None), np.ndarray):
+            fits.n_nonzero[point] = np.count_nonzero(non_zero(coef))
+        if len(objective := np.ravel(getattr(model.method, "objective_", []))):
+            fits.n_rises[point] = np.count_nonzero(rises(objective))
     genes = np.full((len(points), max(map(len, lists.values()), default=0)), NO_GENE, dtype=np.int32)
     for point, listed in lists.items():
         genes[point, : len(listed)] = listed

@@ -1,11 +1,18 @@
 """Scores of confusion matrices (… × true class × predicted class), so that thousands are one call."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import entr
 
-Z_95 = 1.959963984540054
+
+class Score(NamedTuple):
+    value: float
+    low: float
+    high: float
+    sd: float | None = None
+    """Over the passes of the in-sample protocol, where there are several."""
 
 
 def confusion(y: np.ndarray, predicted: np.ndarray, k: int, counted: np.ndarray | None = None) -> np.ndarray:
@@ -55,32 +62,17 @@ METRICS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 }
 
 
-def wilson(share: float, n: float) -> tuple[float, float]:
-    """Wilson's 95% interval for a share of n trials."""
-    centre = share + Z_95**2 / (2 * n)
-    reach = Z_95 * np.sqrt(share * (1 - share) / n + Z_95**2 / (4 * n**2))
-    low, high = np.clip(np.array([centre - reach, centre + reach]) / (1 + Z_95**2 / n), 0, 1)
-    return min(float(low), share), max(float(high), share)
+def sample_weights(metric: str, y: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    """What being right adds to the metric, for samples that are each counted `draws` times (… × samples)."""
+    if metric != "balanced_accuracy":
+        return draws / draws.sum(axis=-1, keepdims=True)
+    sizes = draws @ np.eye(y.max() + 1)[y]
+    return draws / np.maximum(sizes, 1)[..., y] / sizes.shape[-1]
 
 
-def binomial_intervals(counts: np.ndarray) -> dict[str, tuple[float, float]]:
-    """The least uncertainty that so few samples leave. It stays open when every prediction is right."""
-    sizes, k = counts.sum(axis=1), len(counts)
-    right = float(accuracy(counts))
-    low, high = wilson(right, sizes.sum())
-    # A mean of k recalls varies as a share of this many trials does, at most.
-    effective_n = k**2 / (1 / sizes).sum()
-    # NMI and ARI have no binomial form: spoil the predictions until their accuracy is at its lower limit.
-    kept = low / right if right > 1 / k else 1
-    spoilt = kept * counts + (1 - kept) * sizes[:, None] * (1 - np.eye(k)) / (k - 1)
-    agreement = {
-        name: (float(METRICS[name](spoilt)), float(METRICS[name](counts))) for name in ("nmi", "ari")
-    }
-    return {
-        "accuracy": (low, high),
-        "balanced_accuracy": wilson(float(balanced_accuracy(counts)), effective_n),
-        **{name: (min(ends), ends[1]) for name, ends in agreement.items()},
-    }
+def chance(metric: str, y: np.ndarray) -> float:
+    """The best that can be done without looking at a sample."""
+    return float(np.bincount(y, sample_weights(metric, y, np.ones(len(y)))).max())
 
 
 def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """A model: preprocessing, a method and a predictor. A fold and the fit on all samples make it alike."""
 
+import pkgutil
 import time
 from collections.abc import Iterator, Sequence
 from copy import copy
@@ -21,7 +22,7 @@ from genesieve.evaluation.estimators import (
     selection,
     suited_input,
 )
-from genesieve.evaluation.tasks.predictor import Calls, Predictor
+from genesieve.evaluation.tasks.predictor import Calls, Constant, Predictor
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Training:
     X: Matrix
     y: np.ndarray
     class_names: np.ndarray
+    largest_class: int
+    """Of the whole dataset. A stratified fold's own would score below chance on small, balanced data."""
 
     @classmethod
     def of(cls, dataset: Dataset, steps: Sequence[Step], rows: np.ndarray | None = None) -> "Training":
@@ -39,7 +42,12 @@ class Training:
         matrix, y = (dataset.matrix, dataset.y) if rows is None else (dataset.matrix[rows], dataset.y[rows])
         preprocessor = Preprocessor(dataset.spelt_out(steps))
         X = preprocessor.fit_transform(matrix, genes=dataset.genes)
-        return cls(preprocessor, X, y, dataset.class_names)
+        return cls(preprocessor, X, y, dataset.class_names, int(np.bincount(dataset.y).argmax()))
+
+
+def as_seen(dataset: Dataset, experiment: Experiment) -> Dataset:
+    """The dataset as the method is to see it."""
+    return pkgutil.resolve_name(experiment.inputs)(dataset) if experiment.inputs else dataset
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,8 @@ class Model:
     class_names: np.ndarray
     selected: np.ndarray | None
     """The preprocessed columns that a selector keeps; None for any other method."""
+    embedding: Matrix | None
+    """The training samples' columns, for a method that makes new ones."""
     classifies_itself: bool
     takes_sparse: bool
     fit_seconds: float
@@ -78,12 +88,12 @@ class Model:
         X = preprocessed if self.takes_sparse else dense(preprocessed)
         if self.selected is not None:
             return X[:, self.selected]
-        return X if self.classifies_itself else finite_columns(self.method.transform(X))
+        return X if self.classifies_itself else transformed(self.method, X)
 
     def ranked_genes(self, n_listed: int) -> tuple[np.ndarray, np.ndarray]:
         """The gene list, best first, as indices into the dataset's genes; and the genes' scores."""
         kept = self.preprocessor.kept
-        columns, scores = ranked_genes(self.method, self.selected, len(kept), n_listed)
+        columns, scores = ranked_genes(self.method, self.selected, self.embedding, len(kept), n_listed)
         return kept[columns], scores
 
 
@@ -97,19 +107,23 @@ def fit_models(
     labels = training.y if predictor.sees_labels else None
     X = suited_input(estimator, training.X, labels)
     # Most points of a large grid select the same genes, and can share one predictor.
-    by_selection: dict[bytes | None, Predictor] = {}
+    by_selection: dict[bytes, Predictor] = {}
 
     def assemble(method: Any, seconds: float) -> Model:
-        selected, own = selection(method), predictor.within(method)
-        key = None if selected is None else selected.tobytes()
-        known = own or by_selection.get(key)
-        parts = training.class_names, selected, bool(own), sparse.issparse(X), seconds
-        model = Model(training.preprocessor, method, known or copy(predictor), *parts)
-        if not known:
-            model.predictor.fit(model.columns(X), training.y)
-        if key is not None:
-            by_selection[key] = model.predictor
-        return model
+        selected, own = selection(method, X.shape[1]), predictor.within(method)
+        embedding = None if own or selected is not None else transformed(method, X)
+        if own:
+            fitted = own
+        elif selected is None:
+            fitted = copy(predictor).fit(embedding, training.y)
+        elif not len(selected):
+            fitted = Constant(predictor.n_classes, training.largest_class)
+        else:
+            if selected.tobytes() not in by_selection:
+                by_selection[selected.tobytes()] = copy(predictor).fit(X[:, selected], training.y)
+            fitted = by_selection[selected.tobytes()]
+        parts = training.class_names, selected, embedding, bool(own), sparse.issparse(X), seconds
+        return Model(training.preprocessor, method, fitted, *parts)
 
     start = time.process_time()
     for method in fit_points(estimator, X, labels, points):
@@ -120,12 +134,17 @@ def fit_models(
         start = time.process_time()
 
 
-def finite_columns(transformed: Any) -> Matrix:
-    """A method's output as a matrix, refused if it is not finite."""
-    if sparse.issparse(transformed):
-        columns = sparse.csr_array(transformed)
-    else:
-        columns = np.asarray(transformed, dtype=float)
+def transformed(method: Any, X: Matrix) -> Matrix:
+    return checked_columns(method.transform(X), X.shape[0])
+
+
+def checked_columns(output: Any, n_samples: int) -> Matrix:
+    """A method's output as a matrix of samples × columns."""
+    columns = sparse.csr_array(output) if sparse.issparse(output) else np.asarray(output, dtype=float)
+    if columns.ndim != 2 or columns.shape[0] != n_samples:
+        raise ValueError(
+            f"transform must give a row for each of {n_samples} samples, not shape {columns.shape}"
+        )
     if not np.isfinite(stored(columns)).all():
         raise FloatingPointError("the method's output is not finite")
     return columns

@@ -26,6 +26,10 @@ class Fits(NamedTuple):
     """Indices into the dataset's genes, best first, padded with `NO_GENE`."""
     n_used: np.ndarray
     """How many genes the prediction needs."""
+    n_nonzero: np.ndarray
+    """How many entries of the method's `coef_` are not negligible; −1 if it has none."""
+    n_rises: np.ndarray
+    """In how many iterations its `objective_` rose; −1 if it has none."""
     errors: list[str]
     """Empty where the fit went well."""
     not_applicable: str = ""
@@ -43,7 +47,9 @@ class Predictions:
     genes: np.ndarray
     """Points × splits × ranks, padded with `NO_GENE`."""
     n_used: np.ndarray
-    """Points × splits."""
+    """Points × splits, as are the next two. `Fits` defines them."""
+    n_nonzero: np.ndarray
+    n_rises: np.ndarray
     errors: list[str]
     """For each point, the first error that it met on any split."""
     not_applicable: str
@@ -61,6 +67,8 @@ class Predictions:
             np.zeros((*per_sample, n_classes), dtype=np.float32),
             np.full((*per_split, longest), NO_GENE, dtype=np.int32),
             np.zeros(per_split, dtype=int),
+            np.zeros(per_split, dtype=int),
+            np.zeros(per_split, dtype=int),
             [""] * n_points,
             next((part.not_applicable for part in parts if part.not_applicable), ""),
         )
@@ -76,6 +84,8 @@ class Predictions:
             whole.class_scores[points, split.repeat][:, split.test] = part.class_scores
             whole.genes[points, part.split, : part.genes.shape[1]] = part.genes
             whole.n_used[points, part.split] = part.n_used
+            whole.n_nonzero[points, part.split] = part.n_nonzero
+            whole.n_rises[points, part.split] = part.n_rises
             whole.errors[points] = [
                 old or new for old, new in zip(whole.errors[points], part.errors, strict=True)
             ]
@@ -84,9 +94,9 @@ class Predictions:
             raise FileNotFoundError("Some stored fits are gone. Delete work/fits/ in the output folder.")
         return whole
 
-    def gene_lists(self, point: int) -> list[list[int]]:
-        """From each split, best gene first."""
-        return [genes[genes != NO_GENE].tolist() for genes in self.genes[point]]
+    def gene_list(self, point: int, split: int) -> list[int]:
+        genes = self.genes[point, split]
+        return genes[genes != NO_GENE].tolist()
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ class Choice(NamedTuple):
     """By all repeats together. It gives the gene list."""
     by_repeat: tuple[int, ...] = ()
     """By each repeat alone; `best` for all, if empty."""
+    whole_grid: bool = False
+    """Whether to try every point on all samples instead, and keep the most accurate, as some papers do."""
 
 
 def empty() -> np.ndarray:
@@ -40,6 +42,8 @@ class Refit:
     """How many genes a prediction needs, at each repeat's grid point."""
     genes: np.ndarray = field(default_factory=empty)
     """Indices into the dataset's genes, best first."""
+    genes_by_repeat: list[list[int]] = field(default_factory=list)
+    """The same, at each repeat's grid point."""
     gene_scores: np.ndarray = field(default_factory=empty)
     selects: bool = False
     """Whether `genes` is the method's own selection, and not just the top of its scores."""

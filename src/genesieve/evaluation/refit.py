@@ -10,7 +10,7 @@ from genesieve.config.experiment import Experiment, Point
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, dense, narrowed, variances
 from genesieve.evaluation.estimators import NUMERICAL_ERRORS, NotApplicable, error_text
-from genesieve.evaluation.model import Model, Training, finite_columns, fit_models
+from genesieve.evaluation.model import Model, Training, as_seen, checked_columns, fit_models
 from genesieve.evaluation.records import N_MOST_VARIABLE, Choice, Refit
 from genesieve.evaluation.splits import Splits, derive_seed
 from genesieve.evaluation.tasks.predictor import Run
@@ -32,10 +32,12 @@ def refit(
     dataset: Dataset, experiment: Experiment, choice: Choice, trainings: dict[str, Training] | None = None
 ) -> Refit:
     """`trainings` keeps the preprocessed samples, by their steps, from one call to the next."""
-    trainings, steps = {} if trainings is None else trainings, repr(experiment.steps)
+    trainings, steps = {} if trainings is None else trainings, repr((experiment.inputs, experiment.steps))
     try:
         if steps not in trainings:
-            trainings[steps] = Training.of(dataset, experiment.steps)
+            trainings[steps] = Training.of(as_seen(dataset, experiment), experiment.steps)
+        if choice.whole_grid:
+            return _best_of_grid(dataset, experiment, trainings[steps])
         return _refit(dataset, experiment, choice, trainings[steps])
     except NotApplicable as reason:
         return Refit(not_applicable=str(reason))
@@ -74,6 +76,7 @@ def _refit(dataset: Dataset, experiment: Experiment, choice: Choice, training: T
         clusters=passes[0].clusters,
         n_used=[models[point].n_used for point in chosen],
         genes=genes,
+        genes_by_repeat=[models[point].ranked_genes(experiment.n_listed)[0].tolist() for point in chosen],
         gene_scores=gene_scores,
         selects=best.selected is not None,
         fit_seconds=seconds / len(getattr(best.method, "embeddings_", [None])),
@@ -87,6 +90,25 @@ def _refit(dataset: Dataset, experiment: Experiment, choice: Choice, training: T
     )
 
 
+def _best_of_grid(dataset: Dataset, experiment: Experiment, training: Training) -> Refit:
+    """For each repeat, one pass at every grid point, of which the most accurate is kept."""
+    splits, seed = Splits.of(dataset, experiment), derive_seed(experiment.seed, "refit")
+    best = np.full((splits.n_repeats, len(dataset.y)), -1)
+    for point, model in enumerate(fit_models(experiment, training, experiment.points(), 1, seed)):
+        if isinstance(model, Exception):
+            continue
+        seeds = np.random.default_rng([seed, point]).integers(2**31, size=splits.n_repeats).tolist()
+        runs = [Run(repeat, own) for repeat, own in enumerate(seeds)]
+        columns = _own_columns(model, training)
+        classes = model.predictor.in_sample(model.method, columns, dataset.y, splits, runs).classes
+        if len(classes):
+            better = (classes == dataset.y).sum(axis=1) > (best == dataset.y).sum(axis=1)
+            best[better] = classes[better]
+    if best.min() < 0:
+        raise NotApplicable("no grid point could be fitted on all samples")
+    return Refit(in_sample_classes=best, in_sample_repeats=list(range(splits.n_repeats)))
+
+
 def _fit(experiment: Experiment, training: Training, point: Point, restarts: int, seed: int) -> Model:
     (model,) = fit_models(experiment, training, [point], restarts, seed)
     if isinstance(model, Exception):
@@ -97,8 +119,8 @@ def _fit(experiment: Experiment, training: Training, point: Point, restarts: int
 def _own_columns(model: Model, training: Training) -> Matrix:
     """The training samples' columns. Clustering takes the embedding that the fit itself arrived at."""
     if not model.predictor.sees_labels and hasattr(model.method, "embeddings_"):
-        return finite_columns(model.method.embedding_)
-    return model.columns(training.X)
+        return checked_columns(model.method.embedding_, len(training.y))
+    return model.columns(training.X) if model.embedding is None else model.embedding
 
 
 def _among_the_top(columns: np.ndarray, merits: np.ndarray, size: int) -> int:

@@ -2,14 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from genesieve.config.experiment import Experiment
+from genesieve.config.settings import MethodSpec
 from genesieve.data.dataset import Dataset
+from genesieve.evaluation.answers import answer, comparisons, ranked
+from genesieve.evaluation.held_out import held_out
+from genesieve.evaluation.metrics import Score, sample_weights
 from genesieve.evaluation.predictions import Fits, Predictions
-from genesieve.evaluation.protocols import held_out_scores
-from genesieve.evaluation.result import Score, Scores, Tuning
+from genesieve.evaluation.result import Scores, Tuning
 from genesieve.evaluation.splits import Splits
 
 
@@ -17,43 +21,61 @@ def score(
     dataset: Dataset,
     experiments: Mapping[str, Experiment],
     fits: Mapping[str, list[Fits]],
+    methods: Mapping[str, MethodSpec],
     metrics: Sequence[str],
+    metric: str,
 ) -> Scores:
-    """`experiments` and `fits` are by method."""
-    splits = Splits.of(dataset, next(iter(experiments.values())))
-    tunings = {}
+    """The mappings are by method. All `metrics` are reported, and `metric` tunes and ranks."""
+    shared = next(iter(experiments.values()))
+    splits, tunings = Splits.of(dataset, shared), {}
     for method, experiment in experiments.items():
         predictions = Predictions.of(fits[method], splits, experiment.n_points, dataset.n_classes)
-        tunings[method] = tune(dataset, experiment, predictions, metrics)
-    return Scores(tunings, np.array([splits.fold_of(repeat) for repeat in range(splits.n_repeats)]))
+        tunings[method] = tune(dataset, experiment, splits, predictions, metrics, metric)
+    fold_of = np.array([splits.fold_of(repeat) for repeat in range(splits.n_repeats)])
+    scores = Scores(tunings, fold_of, ranked(tunings, methods, metric))
+    if not scores.order:
+        return scores
+    scores = replace(scores, answer=answer(dataset, scores, methods, metric, shared.seed))
+    return replace(scores, comparisons=comparisons(dataset, scores, methods, metric))
 
 
 def tune(
-    dataset: Dataset, experiment: Experiment, predictions: Predictions, metrics: Sequence[str]
+    dataset: Dataset,
+    experiment: Experiment,
+    splits: Splits,
+    predictions: Predictions,
+    metrics: Sequence[str],
+    metric: str,
 ) -> Tuning:
     if predictions.not_applicable:
         return Tuning(not_applicable=predictions.not_applicable)
-    sound = np.flatnonzero([not error for error in predictions.errors])
-    if not len(sound):
+    failed = np.array([bool(error) for error in predictions.errors])
+    if failed.all():
         return Tuning(not_applicable=f"every grid point failed, the first with {predictions.errors[0]}")
-    classes = predictions.classes[sound, 0]
-    grid_accuracy = np.full(experiment.n_points, np.nan)
-    grid_accuracy[sound] = (classes == dataset.y).mean(axis=1)
-    best = int(np.nanargmax(grid_accuracy))
-    held_out, right = held_out_scores(classes, dataset, experiment.seed)
-    n_used = predictions.n_used[best]
+    weights = sample_weights(metric, dataset.y, np.ones(len(dataset.y)))
+    by_repeat = (predictions.classes == dataset.y) @ weights
+    by_repeat[failed] = np.nan
+    # Rounded, so that equal scores tie and the earliest point wins.
+    grid_scores, best_by_repeat = by_repeat.mean(axis=1).round(9), np.nanargmax(by_repeat.round(9), axis=0)
+    chosen = [(best_by_repeat[split.repeat], number) for number, split in enumerate(splits.rows)]
+    n_used = [int(predictions.n_used[fit]) for fit in chosen]
+    estimate = held_out(predictions.classes[~failed], dataset, metric, experiment.seed)
+    scores = {name: estimate.scores[name] for name in metrics}
     return Tuning(
-        held_out={name: held_out[name] for name in metrics}
-        | {"n_genes": Score(float(n_used.mean()), int(n_used.min()), int(n_used.max()))},
+        held_out=scores | {"n_genes": Score(float(np.mean(n_used)), min(n_used), max(n_used))},
+        held_out_shares=estimate.shares,
+        above_chance=estimate.scores["balanced_accuracy"].low > 1 / dataset.n_classes + 1e-9,
         points=experiment.points(),
-        best=best,
-        best_by_repeat=[best],
+        best=int(np.nanargmax(grid_scores)),
+        best_by_repeat=best_by_repeat.tolist(),
         failures=dict(Counter(filter(None, predictions.errors))),
-        distinct_lists=_distinct_lists(predictions.genes[sound]),
-        grid_accuracy=grid_accuracy,
-        fold_genes=predictions.gene_lists(best),
-        predicted=predictions.classes[best],
-        held_out_right=right,
+        distinct_lists=_distinct_lists(predictions.genes[~failed]),
+        grid_scores=grid_scores,
+        grid_classes=predictions.classes,
+        n_nonzero=predictions.n_nonzero,
+        n_rises=predictions.n_rises,
+        fold_genes=[predictions.gene_list(*fit) for fit in chosen],
+        fold_n_used=n_used,
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genesieve.config.experiment import Experiment
+from genesieve.config.experiment import Experiment, usual_repeats
 from genesieve.data.dataset import Dataset
 from genesieve.errors import InputError
 
@@ -49,8 +49,10 @@ class Splits:
 
 
 def stratified_folds(dataset: Dataset, experiment: Experiment) -> Splits:
-    rows = []
-    for repeat in range(experiment.repeats):
+    rows, repeats = [], experiment.repeats
+    if experiment.fewer_if_large:
+        repeats = min(repeats, usual_repeats(len(dataset.samples)))
+    for repeat in range(repeats):
         seed = derive_seed(experiment.seed, "folds", repeat)
         fold_of = assign_folds(dataset.y, dataset.group_codes, experiment.folds, seed)
         for fold in range(experiment.folds):

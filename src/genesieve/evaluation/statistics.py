@@ -1,4 +1,4 @@
-"""Tests between methods, on one dataset and across datasets, and the agreement of gene lists."""
+"""Tests of many methods at once, and the agreement of gene lists."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -7,25 +7,7 @@ from itertools import combinations
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-LEVEL = 0.05
-
-
-def paired_p_value(right_a: np.ndarray, right_b: np.ndarray, groups: np.ndarray) -> float:
-    """Exact two-sided sign-flip test on each group's difference in samples right.
-
-    For 0/1 input and a group per sample, this is McNemar's exact test.
-    """
-    differences = np.bincount(groups, np.subtract(right_a, right_b, dtype=float)).round(9)
-    # Fractions of a sample are pooled into whole ones. A tuned method is a little wrong on many samples
-    # where an equally good untuned one is wholly wrong on a few, and their signs alone would tell them apart.
-    fractions, whole = np.modf(differences)
-    gained, lost = round(fractions[fractions > 0].sum()), round(-fractions[fractions < 0].sum())
-    steps = np.concatenate([whole[whole != 0], np.ones(gained), -np.ones(lost)]).astype(int)
-    chances = np.ones(1)  # of each total of the steps that a flip leaves positive
-    for step in np.abs(steps):
-        chances = np.convolve(chances, [0.5, *[0] * (step - 1), 0.5])
-    smaller_side = min(steps[steps > 0].sum(), -steps[steps < 0].sum())
-    return min(1.0, 2 * float(chances[: smaller_side + 1].sum()))
+from genesieve.evaluation.differences import LEVEL
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

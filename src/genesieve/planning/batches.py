@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from genesieve.planning.jobs import Keyed
-from genesieve.planning.sizing import JOB_SECONDS, Cost
+from genesieve.planning.sizing import JOB_SECONDS, Cost, Request
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,12 @@ class Member:
     @property
     def seconds_per_split(self) -> float:
         return self.cost.of_fits(self.keyed.experiment.n_points).seconds
+
+    @property
+    def refit_request(self) -> Request:
+        if self.keyed.points == "all":
+            return self.cost.of_fits(self.keyed.experiment.n_points)
+        return self.cost.of_refit()
 
 
 FitBatch = list[tuple[Member, range]]
@@ -45,7 +51,7 @@ def fit_batches(members: Sequence[Member], fits_per_job: int | str) -> Iterator[
 
 
 def refit_batches(members: Sequence[Member]) -> list[list[Member]]:
-    return _groups(members, lambda member: member.cost.of_refit().seconds)
+    return _groups(members, lambda member: member.refit_request.seconds)
 
 
 def _groups(members: Sequence[Member], seconds: Callable[[Member], float]) -> list[list[Member]]:

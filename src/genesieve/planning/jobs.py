@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from genesieve.config.experiment import Experiment
-from genesieve.config.settings import Study
+from genesieve.config.settings import GridPoints, Study
 from genesieve.data.sources import Source
 from genesieve.files import digest, slug
 from genesieve.planning.sizing import Request
@@ -32,8 +32,9 @@ class Keyed:
     experiment: Experiment
     fit_key: str
     refit_key: str
-    tuned_as: str | None
-    """The method whose tuning gives its grid points: itself, unless it is a side fit."""
+    method: str
+    """The study's method: its own name, unless it is a side fit."""
+    points: GridPoints
 
     def fit_folder(self, parent: Path, dataset_checksum: str) -> Path:
         return parent / f"{slug(self.name)}-{digest(self.fit_key, dataset_checksum)}"

@@ -7,10 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from genesieve.config.experiment import Experiment
 from genesieve.config.loading import outdir_of
 from genesieve.config.schema import checked
-from genesieve.config.settings import DatasetSpec, Study
+from genesieve.config.settings import DatasetSpec, SideFit, Study
 from genesieve.config.studies import studies_of
 from genesieve.data.sources import Recipe
 from genesieve.errors import InputError
@@ -121,7 +120,9 @@ class Plan:
             return self._add(rule, name, {"dataset": [prepared], **inputs}, work, *more).output
 
         experiments = study.experiments_on(dataset.name)
-        members = [self._member(study, dataset, name, own, name) for name, own in experiments.items()]
+        members = [
+            self._member(study, dataset, name, SideFit(own, name)) for name, own in experiments.items()
+        ]
         fits = []
         for batch in fit_batches(members, self.config["fits_per_job"]):
             work = [(member.keyed, numbers) for member, numbers in batch]
@@ -132,25 +133,25 @@ class Plan:
                 raise InputError(f"This is over {MAX_JOBS:,} jobs, which is the limit. Raise fits_per_job.")
 
         scored = [member.keyed for member in members]
-        scores = add(
-            "score",
-            {"fits": fits},
-            (scored, study.task.metrics),
-            [
-                [(keyed.name, keyed.fit_key, keyed.experiment.repeats) for keyed in scored],
-                study.task.metrics,
-                module_code("genesieve.evaluation.scoring").logic,
-            ],
-            scoring_request(dataset, list(experiments.values())),
-        )
+        roles = [(method.baseline, method.control, method.variant) for method in study.methods.values()]
+        settings = [
+            [(keyed.name, keyed.refit_key) for keyed in scored],
+            roles,
+            study.task.metrics,
+            study.metric,
+        ]
+        settings.append(module_code("genesieve.evaluation.scoring").logic)
+        request = scoring_request(dataset, list(experiments.values()))
+        work_of_score = scored, study.methods, study.task.metrics, study.metric
+        scores = add("score", {"fits": fits}, work_of_score, settings, request)
 
         for name, side_fit in study.side_fits[dataset.name].items():
-            members.append(self._member(study, dataset, name, side_fit.experiment, side_fit.tuned_as))
+            members.append(self._member(study, dataset, name, side_fit))
         refits = []
         for group in refit_batches(members):
             refitted = [member.keyed for member in group]
-            refit_keys = [(keyed.name, keyed.refit_key, keyed.tuned_as) for keyed in refitted]
-            request = Request.in_turn([member.cost.of_refit() for member in group])
+            refit_keys = [(keyed.name, keyed.refit_key, keyed.method, keyed.points) for keyed in refitted]
+            request = Request.in_turn([member.refit_request for member in group])
             refits.append(
                 add(
                     "refit",
@@ -163,24 +164,19 @@ class Plan:
             )
         return scores, refits
 
-    def _member(
-        self, study: Study, dataset: DatasetSpec, name: str, experiment: Experiment, tuned_as: str | None
-    ) -> Member:
+    def _member(self, study: Study, dataset: DatasetSpec, name: str, wanted: SideFit) -> Member:
+        experiment, method = wanted.experiment, study.methods[wanted.method]
         settings = asdict(experiment) | {"grid": experiment.axes}
-        code = [self._code_of(name, dotted) for dotted in (experiment.splitter, *_class_names(settings))]
+        functions = filter(None, [experiment.splitter, experiment.inputs])
+        code = [self._code_of(name, dotted) for dotted in (*functions, *_class_names(settings))]
         fitting, refit = (module_code(f"genesieve.evaluation.{module}") for module in ("fitting", "refit"))
         # More repeats add splits and change none, and only the refit has runs.
-        fit_key = digest(
-            settings | {"runs": None, "repeats": None}, sorted(each.logic for each in code), fitting.logic
-        )
-        refit_key = digest(fit_key, experiment.runs, experiment.repeats, refit.logic)
-        checksums = {
-            path: checksum for each in (*code, fitting, refit) for path, checksum in each.files.items()
-        }
-        method = study.methods.get(tuned_as or "")
-        cost = Cost(dataset, experiment, method.cost if method else {})
-        alone = bool(method and not method.base)
-        return Member(Keyed(name, experiment, fit_key, refit_key, tuned_as), cost, checksums, alone)
+        of_refit = [settings.pop(key) for key in ("runs", "repeats", "fewer_if_large")]
+        fit_key = digest(settings, sorted(each.logic for each in code), fitting.logic)
+        refit_key = digest(fit_key, of_refit, refit.logic)
+        checksums = {path: own for each in (*code, fitting, refit) for path, own in each.files.items()}
+        keyed = Keyed(name, experiment, fit_key, refit_key, wanted.method, wanted.points)
+        return Member(keyed, Cost(dataset, experiment, method.cost), checksums, alone=not method.base)
 
     def _code_of(self, method: str, dotted_name: str) -> Code:
         if code := self._class_code(dotted_name):

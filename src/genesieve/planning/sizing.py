@@ -1,8 +1,8 @@
 """What a method costs on a dataset, and what a job asks of a cluster.
 
-In a method's `cost`, `linear` is nanoseconds per value of the matrix, `quadratic` the same times the
-matrix's shorter side, `per_run` nanoseconds per pair of samples in each in-sample run, and `copies` the
-matrices' worth of memory that a fit holds.
+In a method's `cost`, `per_fit` is seconds on the smallest data, `linear` nanoseconds per value of the
+matrix, `quadratic` the same times the matrix's shorter side, `per_run` nanoseconds per pair of samples in
+each in-sample run, and `copies` the matrices' worth of memory that a fit holds.
 """
 
 import math
@@ -12,10 +12,9 @@ from dataclasses import dataclass
 from genesieve.config.experiment import RESTARTS_IN_FOLDS, RUNS, Experiment
 from genesieve.config.settings import DatasetSpec
 
-UNKNOWN_COST = {"linear": 500.0, "quadratic": 0.0, "per_run": 10.0, "copies": 6.0}
+UNKNOWN_COST = {"per_fit": 0.002, "linear": 500.0, "quadratic": 0.0, "per_run": 10.0, "copies": 6.0}
 # Long enough that a job's start-up is a few percent, short enough to keep all cores busy.
-JOB_SECONDS = 30
-SCORING_SECONDS = 0.005
+JOB_SECONDS = 45
 INTERPRETER_MB = 500
 # Cluster nodes may be several times slower than the machine that the costs were measured on.
 RUNTIME_MARGIN = 8
@@ -80,13 +79,16 @@ class Cost:
     def of_refit(self) -> Request:
         runs = self._experiment.runs
         clustering = runs * self._samples**2 * self._listed["per_run"] / 1e9
-        return Request(self._megabytes(runs), self._seconds(runs) + clustering)
+        return Request(
+            self._megabytes(runs),
+            self._seconds(runs) + clustering + self._experiment.n_splits * self._listed["per_fit"],
+        )
 
     def _seconds(self, restarts: int) -> float:
         per_value = self._listed["linear"] + self._listed["quadratic"] * min(self._samples, self._genes)
         if self._restarts:
             per_value *= restarts * self._dataset.n_classes * math.sqrt(self._dataset.density)
-        return SCORING_SECONDS + self._samples * self._genes * per_value / 1e9
+        return self._listed["per_fit"] + self._samples * self._genes * per_value / 1e9
 
     def _megabytes(self, stacked_restarts: int) -> float:
         samples, genes = self._samples, self._genes

@@ -16,9 +16,10 @@ from genesieve.report.formats.flat_files import gene_rows, write_flat_files
 from genesieve.report.formats.writers import free_stem, write_figure, write_tables
 from genesieve.report.model import Findings, Picture, Table
 from genesieve.report.papers.findings import paper_findings
+from genesieve.report.papers.published_numbers import numbers_table
 from genesieve.report.standings import Standing, overall_ranks, standing_on
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.answer import best_methods, claims_table, headlines
+from genesieve.report.tables.answer import best_methods, claims_table, headlines, warnings
 from genesieve.report.tables.biology import gene_tables
 from genesieve.report.tables.cells import dataset_title, datasets_table, stacked
 from genesieve.report.tables.gene_lists import GeneLists
@@ -52,6 +53,7 @@ def build_study(study: StudyResults, folder: Path, section: Path) -> None:
     parts = {
         "Accuracy": outputs.add(accuracy),
         "Ranks over all datasets": outputs.add(ranks),
+        "The paper's numbers": outputs.add([numbers_table(findings.numbers)]),
         "The paper's claims": outputs.add([claims_table(findings.claims)]),
         "The paper's tables and figures": outputs.add([*findings.tables, *findings.pictures]),
         "What the genes are known for": outputs.add(biology),
@@ -63,14 +65,16 @@ def build_study(study: StudyResults, folder: Path, section: Path) -> None:
     }
     datasets = [_dataset_part(study, name, standings.get(name), outputs) for name in study.datasets]
 
-    write_flat_files(study, findings.claims, folder)
+    write_flat_files(study, findings, folder)
     write_tables(
         [*outputs.tables, *map(stacked, outputs.by_dataset.values())], gene_rows(study), folder / "tables"
     )
+    lines = headlines(study, standings, overall, findings)
     content = {
         "name": spec.name,
         "title": spec.title or (task.title() if spec.name == task else f"{spec.name}: {task}"),
-        "headlines": headlines(study, standings, overall, findings.claims),
+        "warnings": warnings(study, standings),
+        "headlines": lines,
         "answer": answer,
         "parts": {title: blocks for title, blocks in parts.items() if blocks},
         "datasets": [part for part in datasets if part["blocks"]],
@@ -78,7 +82,7 @@ def build_study(study: StudyResults, folder: Path, section: Path) -> None:
         "paragraph": methods_paragraph(study, overall, analyses),
         "cite": citation_keys(study, overall, analyses),
         "checksums": study.sources.checksums,
-        "terminal": terminal_summary(study),
+        "terminal": terminal_summary(study, lines),
     }
     write_text(section, json.dumps(content))
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Verdict = Literal["holds", "does not hold", "not run"]
+Verdict = Literal["holds", "does not hold", "inconclusive", "not run"]
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,20 @@ class Claim:
     """Checked on other data than the paper's, so it settles nothing about the paper."""
 
 
+class PublishedNumber(NamedTuple):
+    table: str
+    dataset: str
+    method: str
+    measure: str
+    """A metric, or a GO term for its p-value."""
+    value: float
+    low: float | None = None
+    """Of our range."""
+    high: float | None = None
+    status: Literal["within", "near", "outside", "not run"] = "not run"
+    note: str = ""
+
+
 @dataclass
 class Findings:
     tables: list[Table] = field(default_factory=list)
@@ -64,3 +78,4 @@ class Findings:
     claims: list[Claim] = field(default_factory=list)
     choices: list[str] = field(default_factory=list)
     """What was decided where the paper is silent or wrong, one sentence or two each."""
+    numbers: list[PublishedNumber] = field(default_factory=list)

@@ -14,6 +14,7 @@ from ruamel.yaml import YAML
 
 from genesieve import __version__
 from genesieve.files import WORKFLOW
+from genesieve.report.terminal import wrapped
 
 SOFTWARE = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib", "snakemake")
 BIBTEX_ENTRY = re.compile(r"^@\w+\{([^,]+),.*?^\}", re.MULTILINE | re.DOTALL)
@@ -22,6 +23,13 @@ BIBTEX_ENTRY = re.compile(r"^@\w+\{([^,]+),.*?^\}", re.MULTILINE | re.DOTALL)
 def read_sections(paths: Sequence[str]) -> list[dict[str, Any]]:
     """What `build_study` wrote for each study."""
     return [json.loads(Path(path).read_bytes()) for path in paths]
+
+
+def terminal_text(studies: list[dict[str, Any]]) -> str:
+    """The warnings stand before the tables, and again after them, which is all that a full screen shows."""
+    warnings = wrapped([f"{study['name']}: {line}" for study in studies for line in study["warnings"]])
+    parts = [study["terminal"] for study in studies]
+    return "".join([f"\n{warnings}", *parts, f"\n{warnings}"] if warnings else parts)
 
 
 def render_page(studies: list[dict[str, Any]], settings: dict[str, Any]) -> str:

@@ -1,10 +1,12 @@
-"""Which methods lead by held-out accuracy, on each dataset and over all of them."""
+"""Which methods lead by held-out score, on each dataset and over all of them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from genesieve.evaluation.statistics import LEVEL, Ranking, friedman, holm, independent_blocks, paired_p_value
+from genesieve.evaluation.differences import LEVEL
+from genesieve.evaluation.result import Answer, Comparison
+from genesieve.evaluation.statistics import Ranking, friedman, independent_blocks
 from genesieve.report.study import StudyResults
 
 FEWEST_BLOCKS = 3
@@ -14,52 +16,38 @@ FEWEST_BLOCKS = 3
 class Standing:
     """The methods on one dataset, without the variants."""
 
-    accuracy: dict[str, float]
-    """Best first; among equals, the method with the fewest genes."""
+    answer: Answer
+    values: dict[str, float]
+    """Best first."""
     baselines: list[str]
-    p_values: dict[frozenset[str], float]
-    """Adjusted, for each pair that includes the best method or a baseline."""
+    comparisons: dict[tuple[str, str], Comparison]
+    """By (method, rival), where the rival is the best method or a baseline."""
 
     @property
     def best(self) -> str:
-        return next(iter(self.accuracy))
-
-    @property
-    def leaders(self) -> list[str]:
-        return [method for method, value in self.accuracy.items() if value == self.accuracy[self.best]]
+        return self.answer.method
 
     @property
     def close(self) -> list[str]:
-        """The methods behind the leaders that cannot be told from the best."""
-        return [m for m in self.accuracy if m not in self.leaders and not self.beats(self.best, m)]
+        """The other methods that the best does not clearly beat."""
+        return [method for method in self.values if method != self.best and not self.best_beats(method)]
 
-    def beats(self, method: str, other: str) -> bool:
-        ahead = self.accuracy[method] > self.accuracy[other]
-        return ahead and self.p_values[frozenset((method, other))] < LEVEL
+    def best_beats(self, method: str) -> bool:
+        comparison = self.comparisons[method, self.best]
+        return comparison.difference < 0 and comparison.p < LEVEL
 
 
 def standing_on(study: StudyResults, dataset: str) -> Standing | None:
-    """None where no method has a result."""
-    results = {
-        m: result for m, result in study.results_on(dataset).items() if not study.spec.methods[m].variant
-    }
-    if not results:
+    """None where no method that uses genes has a result."""
+    scores = study.scores.get(dataset)
+    if not scores or not scores.answer:
         return None
-    scores = {method: result.scores["held_out"] for method, result in results.items()}
-    accuracy = {method: round(score["accuracy"].value, 9) for method, score in scores.items()}
-    order = sorted(results, key=lambda m: (-accuracy[m], scores[m]["n_genes"].value, m))
-    baselines = [method for method in results if study.spec.methods[method].baseline]
-
-    p_values: dict[frozenset[str], float] = {}
-    for reference in dict.fromkeys([order[0], *baselines]):
-        others = [method for method in order if method != reference]
-        right, groups = results[reference].held_out_right, study.datasets[dataset].group_codes
-        adjusted = holm([paired_p_value(results[other].held_out_right, right, groups) for other in others])
-        for other, p in zip(others, adjusted, strict=True):
-            # A pair in two families keeps the larger value, so that the report gives it one verdict.
-            pair = frozenset((reference, other))
-            p_values[pair] = max(p, p_values.get(pair, 0))
-    return Standing({method: accuracy[method] for method in order}, baselines, p_values)
+    return Standing(
+        scores.answer,
+        {method: scores.tunings[method].held_out[study.spec.metric].value for method in scores.order},
+        [method for method, spec in study.spec.methods.items() if spec.baseline and method in scores.order],
+        {(row.method, row.rival): row for row in scores.comparisons},
+    )
 
 
 @dataclass(frozen=True)
@@ -84,11 +72,17 @@ def overall_ranks(study: StudyResults, standings: dict[str, Standing]) -> Overal
     if len(standings) < FEWEST_BLOCKS:
         return None
     blocks = independent_blocks([(name, *study.spec.datasets[name].origins) for name in standings])
-    ran = {m: [m in standing.accuracy for standing in standings.values()] for m in study.spec.methods}
+    rivals = [method for method, spec in study.spec.methods.items() if not spec.control]
+    ran = {method: [method in standing.values for standing in standings.values()] for method in rivals}
     methods = [method for method, on in ran.items() if all(on)]
     if blocks.max() + 1 < FEWEST_BLOCKS or len(methods) < 2:
         return None
-    test = friedman(np.array([[one.accuracy[m] for m in methods] for one in standings.values()]), blocks)
+    # Methods that are no better than chance tie, whatever their scores.
+    merits = [
+        [one.values[m] if study.scores[dataset].tunings[m].above_chance else 0 for m in methods]
+        for dataset, one in standings.items()
+    ]
+    test = friedman(np.array(merits), blocks)
     return Overall(
         {method: rank for rank, method in sorted(zip(test.mean_ranks.tolist(), methods, strict=True))},
         test,

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from genesieve.config.published import published
+from genesieve.config.published import published, published_as
 from genesieve.config.settings import Study
 from genesieve.data.dataset import Dataset
 from genesieve.data.probe_maps import gene_symbols
-from genesieve.evaluation.protocols import with_refit
+from genesieve.evaluation.in_sample import with_refit
+from genesieve.evaluation.metrics import Score
 from genesieve.evaluation.records import Refit
-from genesieve.evaluation.result import Result, Score, Scores
+from genesieve.evaluation.result import Result, Scores
 from genesieve.planning.jobs import Sources
 
 
@@ -87,7 +88,9 @@ class StudyResults:
         return "not run", f"The study does not run {method} on {dataset}."
 
     def paper_value(self, dataset: str, method: str, metric: str = "accuracy") -> float | None:
-        rows = published("scores", paper=self.spec.paper or "", dataset=dataset, method=method, metric=metric)
+        rows = published(
+            "scores", paper=self.spec.paper or "", dataset=dataset, method=published_as(method), metric=metric
+        )
         return float(rows[0]["value"]) if rows else None
 
     def symbols(self, dataset: str) -> list[str]:

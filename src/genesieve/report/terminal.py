@@ -1,36 +1,47 @@
-"""The accuracy tables that a run prints when it ends."""
+"""What a run prints when it ends."""
+
+import textwrap
 
 from tabulate import tabulate
 
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.cells import percent
+from genesieve.report.tables.cells import METRIC_NAMES, dataset_title, interval_text, percent
 
 DATASETS_PER_TABLE = 4
+WIDTH = 110
 
 
-def terminal_summary(study: StudyResults) -> str:
-    has_paper = any(study.paper_value(*key) for key in study.results)
-    legend = " [paper]" if has_paper else ""
-    parts = [f"\n{study.spec.name}: {study.spec.task.name} accuracy in %, held out / in sample{legend}"]
+def wrapped(lines: list[str]) -> str:
+    return "".join(textwrap.fill(line, WIDTH, break_on_hyphens=False) + "\n" for line in lines)
+
+
+def terminal_summary(study: StudyResults, headlines: list[str]) -> str:
+    spec = study.spec
+    legend = " [paper]" if any(study.paper_value(*key, spec.metric) for key in study.results) else ""
+    parts = [
+        f"\n{spec.name}: {spec.task.name}, {METRIC_NAMES[spec.metric]} in %, held out / in sample{legend}"
+    ]
     datasets = list(study.datasets)
     for start in range(0, len(datasets), DATASETS_PER_TABLE):
         shown = datasets[start : start + DATASETS_PER_TABLE]
-        rows = [
-            [method, *(_cell(study, dataset, method) for dataset in shown)] for method in study.spec.methods
-        ]
-        parts.append(
-            tabulate([row for row in rows if any(row[1:])], ["", *shown], disable_numparse=True) + "\n"
+        rows = [[method, *(_cell(study, dataset, method) for dataset in shown)] for method in spec.methods]
+        answers = [study.scores[dataset].answer if dataset in study.scores else None for dataset in shown]
+        rows.append(["Finding", *(answer.finding if answer else "" for answer in answers)])
+        rows.append(
+            ["Expect at best", *(interval_text(*answer[2:5]) if answer else "" for answer in answers)]
         )
-    parts += [f"{dataset}: not run. {reason}" for dataset, reason in study.sources.not_run.items()]
-    return "\n".join(parts)
+        header = ["", *(dataset_title(study, dataset) for dataset in shown)]
+        parts.append(tabulate([row for row in rows if any(row[1:])], header, disable_numparse=True) + "\n")
+    absent = [f"{dataset}: not run. {reason}" for dataset, reason in study.sources.not_run.items()]
+    return "\n".join([*parts, *absent, wrapped(headlines)])
 
 
 def _cell(study: StudyResults, dataset: str, method: str) -> str:
     if (dataset, method) not in study.spec.experiments:
         return ""
-    held_out, in_sample = (study.score(dataset, method, protocol) for protocol in ("held_out", "in_sample"))
-    if not held_out or not in_sample:
+    if not (result := study.results.get((dataset, method))):
         return "not applicable"
-    text = f"{percent(held_out.value)} / {percent(in_sample.value)}"
-    reported = study.paper_value(dataset, method)
+    metric = study.spec.metric
+    text = f"{percent(result.held_out[metric].value)} / {percent(result.in_sample[metric].value)}"
+    reported = study.paper_value(dataset, method, metric)
     return f"{text} [{percent(reported)}]" if reported else text

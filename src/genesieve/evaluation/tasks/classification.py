@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import clone
 
 from genesieve.data.matrices import Matrix, dense
-from genesieve.evaluation.estimators import classifies_itself, selection
+from genesieve.evaluation.estimators import classifies_itself
 from genesieve.evaluation.splits import Splits
 from genesieve.evaluation.tasks.predictor import Calls, InSample, Predictor, Run
 
@@ -34,6 +34,9 @@ class Classifier(Predictor):
             return self.always(self.largest_class_, columns.shape[0])
         scaled = self._scaled(columns)
         classes = np.asarray(self.fitted_.predict(scaled))
+        if classes.shape != columns.shape[:1] or not np.isin(classes, np.arange(self.n_classes)).all():
+            raise ValueError("predict must give each sample one of the classes that fit was given")
+        classes = classes.astype(int)
         return Calls(classes, self._scores(self.fitted_, scaled, classes))
 
     def within(self, method: Any) -> Predictor | None:
@@ -81,7 +84,7 @@ class OwnClassifier(Classifier):
     def in_sample(
         self, method: Any, columns: Matrix, y: np.ndarray, splits: Splits, runs: Sequence[Run]
     ) -> InSample:
-        if selection(method) is None:
+        if not hasattr(method, "get_support") or not columns.shape[1]:
             # All samples chose nothing but the grid point, whose folds have been fitted already.
             return InSample([], np.empty((0, len(y)), dtype=int))
         return super().in_sample(method, columns, y, splits, runs)

@@ -1,6 +1,5 @@
 """Clustering: k-means on the method's columns, with its clusters matched to classes afterwards."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -8,13 +7,10 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
-from sklearn import config_context
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics.pairwise import euclidean_distances
 
 from genesieve.data.matrices import Matrix, narrowed
 from genesieve.evaluation.splits import Splits
+from genesieve.evaluation.tasks.kmeans import kmeans, squared_distances
 from genesieve.evaluation.tasks.predictor import Calls, InSample, Predictor, Run
 
 
@@ -42,7 +38,7 @@ class ClusterMatcher(Predictor):
         if not sparse.issparse(columns):
             # A strong graph term leaves embeddings nearly constant, where distances from the origin cancel.
             columns, centres = columns - centres[0], centres - centres[0]
-        distances = euclidean_distances(columns, centres)
+        distances = np.sqrt(squared_distances(columns, (columns * columns).sum(axis=1), centres).T)
         return Calls(self.classes_[distances.argmin(axis=1)], self._spread(-distances, self.classes_))
 
     def in_sample(
@@ -55,13 +51,7 @@ class ClusterMatcher(Predictor):
         return InSample([run.repeat for run in runs], classes, clusters[0])
 
     def _cluster(self, columns: Matrix, seed: int) -> np.ndarray:
-        if columns.shape[1] == 0:
-            return np.zeros(columns.shape[0], dtype=int)
-        # tol=0 iterates until no sample moves, which does not depend on the number of columns.
-        kmeans = KMeans(min(self.n_classes, columns.shape[0]), n_init=self.n_starts, tol=0, random_state=seed)
-        with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
-            warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct samples than clusters
-            return kmeans.fit(columns).labels_
+        return kmeans(columns, self.n_classes, self.n_starts, seed)
 
 
 def match_clusters(y: np.ndarray, clusters: np.ndarray, k: int) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The last part of a model, which turns a method's columns into classes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -61,3 +62,21 @@ class Predictor:
 
     def always(self, label: int, n_samples: int) -> Calls:
         return Calls(np.full(n_samples, label), self._spread(np.zeros((n_samples, 1)), np.array([label])))
+
+
+@dataclass
+class Constant(Predictor):
+    """For a model with no gene to go by."""
+
+    n_classes: int
+    label: int
+    sees_labels = False
+
+    def classify(self, columns: Matrix) -> Calls:
+        return self.always(self.label, columns.shape[0])
+
+    def in_sample(
+        self, method: Any, columns: Matrix, y: np.ndarray, splits: Splits, runs: Sequence[Run]
+    ) -> InSample:
+        repeats = sorted({run.repeat for run in runs})
+        return InSample(repeats, np.full((len(repeats), len(y)), self.label))

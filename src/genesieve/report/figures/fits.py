@@ -13,7 +13,7 @@ from matplotlib.patches import Rectangle
 from genesieve.report.figures.style import add_legend, label, line_of, new_panels, panel_title
 from genesieve.report.model import Picture
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.cells import dataset_title, listed, value_text
+from genesieve.report.tables.cells import METRIC_NAMES, dataset_title, listed, value_text
 
 MOST_TICKS = 6
 
@@ -29,21 +29,23 @@ def parameters_figure(study: StudyResults, dataset: str) -> Picture | None:
     if not maps and not curves:
         return None
     figure, panels = new_panels(len(maps) + len(curves), 3, 1.75)
+    metric = METRIC_NAMES[study.spec.metric]
+    unit = f"{metric.capitalize()}, %"
     # One scale for all panels, so that a point or two of noise does not look like a trend.
-    values = 100 * np.concatenate([results[method].grid_accuracy for method in results if varied[method]])
+    values = 100 * np.concatenate([results[method].grid_scores for method in results if varied[method]])
     lowest, highest = np.nanmin(values), np.nanmax(values)
     if maps:
         scale = Normalize(lowest - 0.5, highest)
         for panel, method in zip(panels, maps, strict=False):
-            grid = results[method].grid_accuracy
+            grid = results[method].grid_scores
             image = _heat_map(panel, method, varied[method], grid, results[method].best, scale)
-        figure.colorbar(image, cax=panel.inset_axes((1.04, 0, 0.05, 1)), label="Accuracy, %")
+        figure.colorbar(image, cax=panel.inset_axes((1.04, 0, 0.05, 1)), label=unit)
 
     marks = {}
     for panel, methods in zip(panels[len(maps) :], curves.values(), strict=True):
         # Side by side, so that equal curves do not hide one another.
         for method, shift in zip(methods, np.linspace(-0.25, 0.25, len(methods) + 2)[1:], strict=False):
-            accuracy, best = 100 * results[method].grid_accuracy, results[method].best
+            accuracy, best = 100 * results[method].grid_scores, results[method].best
             places, look = np.arange(len(accuracy)) + shift, line_of(study, method)
             (marks[method],) = panel.plot(places, accuracy, **look, markersize=2.5)
             panel.plot(places[best], accuracy[best], "o", color=look["color"], fillstyle="none", markersize=7)
@@ -51,14 +53,14 @@ def parameters_figure(study: StudyResults, dataset: str) -> Picture | None:
         panel.locator_params(axis="y", nbins=4, steps=[2, 5, 10], min_n_ticks=1)
         panel.set(
             ylim=(lowest - 1.9, highest + 1.9),
-            ylabel="Accuracy, %",
+            ylabel=unit,
             title=label(listed(methods, 1), 34),
         )
     if shared := {m: marks[m] for methods in curves.values() if len(methods) > 1 for m in methods}:
         add_legend(figure, shared)
     caption = (
-        "Cross-validated accuracy at each grid point, before the correction for tuning. The chosen point "
-        "is marked."
+        f"Cross-validated {metric} at each grid point, over all repeats and before the correction for "
+        "tuning. The chosen point is marked."
     )
     if np.isnan(values).any():
         caption += " Points that failed are blank."

@@ -72,12 +72,13 @@ def _class_colour(code: int) -> str:
 def genes_figure(lists: GeneLists, standing: Standing) -> Picture | None:
     """The top genes of the best method that lists any. A baseline is shown only if there is no other."""
     study, dataset = lists.study, lists.dataset
-    candidates = [method for method in standing.accuracy if method in lists.results]
+    candidates = [method for method in standing.values if method in lists.results]
     if not candidates:
         return None
     method = min(candidates, key=lambda name: name in standing.baselines)
     values, data = lists.results[method].top_values, study.datasets[dataset]
     genes = lists.results[method].genes[: values.shape[1]]
+    values = values / np.abs(values).max(axis=0)  # or the squares of extreme values leave the floats' range
     scores = (values - values.mean(axis=0)) / values.std(axis=0)
     highest_in = np.argmax([scores[data.y == code].mean(axis=0) for code in range(data.n_classes)], axis=0)
     by_class, samples = np.argsort(highest_in, kind="stable"), np.argsort(data.y, kind="stable")

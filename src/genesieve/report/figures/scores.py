@@ -8,24 +8,28 @@ from genesieve.report.model import Picture
 from genesieve.report.standings import Overall
 from genesieve.report.study import StudyResults
 from genesieve.report.tables.answer import ranking_words
+from genesieve.report.tables.cells import METRIC_NAMES
 
 ROW_HEIGHT = 0.125  # inches
 
 
 def accuracy_figure(study: StudyResults) -> Picture:
+    metric = study.spec.metric
     datasets = [dataset for dataset in study.datasets if study.results_on(dataset)]
     methods = [m for m in study.spec.methods if any((dataset, m) in study.results for dataset in datasets)]
     figure, panels = new_panels(len(datasets), 4, 0.5 + ROW_HEIGHT * len(methods), extra_height=0.35)
-    lowest = min(result.scores[p]["accuracy"].low for result in study.results.values() for p in result.scores)
+    lowest = min(result.scores[p][metric].low for result in study.results.values() for p in result.scores)
     any_paper = False
     for panel, dataset in zip(panels, datasets, strict=True):
         results = study.results_on(dataset)
         rows = np.array([methods.index(method) for method in results])
         colours = [colour_of(study, method) for method in results]
-        held_out = [result.scores["held_out"]["accuracy"] for result in results.values()]
+        held_out = [result.scores["held_out"][metric] for result in results.values()]
         value, low, high = 100 * np.array([(score.value, score.low, score.high) for score in held_out]).T
-        in_sample = [100 * result.scores["in_sample"]["accuracy"].value for result in results.values()]
-        paper = 100 * np.array([study.paper_value(dataset, method) for method in results], dtype=float)
+        in_sample = [100 * result.scores["in_sample"][metric].value for result in results.values()]
+        paper = 100 * np.array(
+            [study.paper_value(dataset, method, metric) for method in results], dtype=float
+        )
         any_paper |= bool(np.isfinite(paper).any())
         for row in range(0, len(methods), 2):  # stripes lead the eye from the names to the far panels
             panel.axhspan(row - 0.5, row + 0.5, color="#EEEEEE", linewidth=0, zorder=0)
@@ -42,7 +46,7 @@ def accuracy_figure(study: StudyResults) -> Picture:
         if panel.get_subplotspec().is_first_col():
             panel.set_yticks(range(len(methods)), [label(method, 24) for method in methods])
             panel.tick_params(axis="y", length=0)
-    figure.supxlabel("Accuracy, %")
+    figure.supxlabel(f"{METRIC_NAMES[metric].capitalize()}, %")
     marks = {
         "Held out, 95% interval": Line2D([], [], color="#555555", marker="o"),
         "In sample": Line2D(

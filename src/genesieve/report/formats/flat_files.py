@@ -7,17 +7,19 @@ from pathlib import Path
 from genesieve.evaluation.result import PROTOCOLS
 from genesieve.files import atomic
 from genesieve.report.formats.text import spreadsheet_text
-from genesieve.report.model import Claim
+from genesieve.report.model import Findings
 from genesieve.report.study import StudyResults
 
 Row = Sequence[str | float | None]
 GENE_COLUMNS = "dataset method rank gene symbol score"
 
 
-def write_flat_files(study: StudyResults, claims: list[Claim], folder: Path) -> None:
+def write_flat_files(study: StudyResults, findings: Findings, folder: Path) -> None:
     absent = [key for key in study.spec.experiments if key not in study.results]
     files: dict[str, tuple[str, Iterable[Row]]] = {
         "scores": ("dataset method protocol metric value low high paper", _scores(study)),
+        "answer": ("dataset finding method metric value low high n_genes k", _answers(study)),
+        "comparisons": ("dataset method rival difference low high p", _comparisons(study)),
         "genes": (GENE_COLUMNS, gene_rows(study)),
         "samples": ("dataset method sample label fold cluster prediction", _samples(study)),
         "timings": (
@@ -27,8 +29,9 @@ def write_flat_files(study: StudyResults, claims: list[Claim], folder: Path) -> 
         "not_run": ("dataset method status reason", [(*key, *study.absence(*key)) for key in absent]),
     }
     if study.spec.paper:
-        rows = [(claim.claim, claim.protocol, claim.verdict, claim.evidence) for claim in claims]
+        rows = [(claim.claim, claim.protocol, claim.verdict, claim.evidence) for claim in findings.claims]
         files["claims"] = "claim protocol verdict evidence", rows
+        files["published"] = "table dataset method measure paper low high status note", findings.numbers
     for name, (header, content) in files.items():
         with (
             atomic(folder / f"{name}.tsv") as scratch,
@@ -43,7 +46,7 @@ def _field(value: str | float | None) -> str:
     if isinstance(value, str):
         return spreadsheet_text(value)
     # Six digits hide rounding that differs with the batch or the number of threads.
-    return "" if value is None else str(value) if isinstance(value, int) else f"{value:.6g}"
+    return "" if value is None else str(value) if isinstance(value, int) else f"{value:z.6g}"
 
 
 def _scores(study: StudyResults) -> Iterator[Row]:
@@ -53,6 +56,19 @@ def _scores(study: StudyResults) -> Iterator[Row]:
                 paper = study.paper_value(dataset, method, metric) if protocol == "in_sample" else None
                 ends = (round(value, 12) + 0.0 for value in (score.value, score.low, score.high))
                 yield dataset, method, protocol, metric, *ends, paper
+
+
+def _answers(study: StudyResults) -> Iterator[Row]:
+    for dataset, scores in study.scores.items():
+        if answer := scores.answer:
+            result = study.results.get((dataset, answer.method))
+            n_genes = len(result.genes if result.selects else result.candidates) if result else None
+            ends = answer.value, answer.low, answer.high
+            yield dataset, answer.finding, answer.method, study.spec.metric, *ends, n_genes, None
+
+
+def _comparisons(study: StudyResults) -> Iterator[Row]:
+    return ((dataset, *row) for dataset, scores in study.scores.items() for row in scores.comparisons)
 
 
 def gene_rows(study: StudyResults) -> Iterator[Row]:

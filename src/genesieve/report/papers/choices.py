@@ -28,7 +28,8 @@ CHOICES = {
         "A restart begins from uniform random factors scaled to the data's mean, and ends when its objective "
         "all but stops falling, or after 300 iterations.",
         "U's columns are brought to unit length at the end. A gene then scores its row sum of U, or under "
-        "PCA its summed absolute loadings.",
+        "PCA its summed absolute loadings. The row sum is little more than the gene's mean, so outside this "
+        "study the NMF methods score a gene by the spread of its fitted values.",
         "Graphs and hypergraphs use each sample's 5 nearest. The neighbour graph's edges have weight 1.",
         "The paper only cites SHNMF's sparse hypergraph. Ours is a reconstruction, from non-negative lasso "
         "codes with λ = 0.1.",
@@ -46,13 +47,14 @@ CHOICES = {
     "fld-nrs": (
         "Rough sets see each gene scaled to [0, 1] on the training samples. The paper prints no radius, so "
         "it is tuned from 0.05 to 0.2.",
-        "Where genes raise the dependency equally, the higher Fisher score wins. A first gene is always "
-        "taken.",
+        "Where genes raise the dependency equally, FLD-NRS takes the higher Fisher score. That is the "
+        "paper's own ingredient, so its rival NRS draws lots, and NRS_fisher shows the difference. A first "
+        "gene is always taken.",
         "Fisher's discriminant yields mixtures of genes, and its within-class scatter has no inverse here. "
         "The scatter is shrunk towards its diagonal, and genes are ranked by their squared standardised "
         "weights. The shrinkage and the number of candidates are tuned.",
         "The dependency as printed equals γ(1 − γ), which is 0 when the classes separate perfectly. FLD-NRS "
-        "uses γ, and FLD-NRS_printed shows the printed form.",
+        "has our repair, γ. FLD-NRS_printed is the authors' method, and the claims are judged on it.",
         "FLD-NRS stops adding genes as NRS does, and then drops any that became redundant, as definition 4 "
         "asks.",
         "The SVM is linear, on standardised genes. The paper does not name the other three classifiers of "
@@ -63,6 +65,7 @@ CHOICES = {
         "gene, since the paper does not explain its 2,880 for lung.",
         "The genes that the paper drops as all zero are taken to be those that never exceed 1, which gives "
         "its counts. Genes keep their column numbers from before that filter.",
-        "Measured processor time takes the place of the paper's orders of complexity.",
+        "The tables give measured processor time in place of the paper's orders of complexity. It compares "
+        "our implementations, so it earns no verdict.",
     ),
 }

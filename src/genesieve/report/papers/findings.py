@@ -12,6 +12,7 @@ from genesieve.report.papers.layout import table1
 from genesieve.report.papers.ljelsr import claims as ljelsr_claims
 from genesieve.report.papers.ljelsr import figures as ljelsr_figures
 from genesieve.report.papers.ljelsr import tables as ljelsr_tables
+from genesieve.report.papers.published_numbers import published_numbers
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.papers.rhnmf import claims as rhnmf_claims
 from genesieve.report.papers.rhnmf import figures as rhnmf_figures
@@ -35,7 +36,11 @@ def paper_findings(study: StudyResults) -> Findings:
     # By the paper's number alone, so that a table's companions stay after it.
     numbered = sorted([table1(paper), *tables(paper)], key=lambda table: table.name.partition("_")[0])
     return Findings(
-        _safely_named(numbered), list(figures(paper)), list(claims(paper)), list(CHOICES[study.spec.paper])
+        _safely_named(numbered),
+        list(figures(paper)),
+        list(claims(paper)),
+        list(CHOICES[study.spec.paper]),
+        list(published_numbers(paper)),
     )
 
 

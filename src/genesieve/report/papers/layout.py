@@ -5,12 +5,20 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeAlias
 
+from genesieve.config.published import AS_PRINTED, published_as
 from genesieve.data.annotation import current_symbol
 from genesieve.evaluation.result import PROTOCOLS
 from genesieve.report.model import Cell, Table
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Unavailable
-from genesieve.report.tables.cells import METRIC_NAMES, datasets_table, listed, percent, score_cell
+from genesieve.report.tables.cells import (
+    CHANCE_NOTE,
+    METRIC_NAMES,
+    datasets_table,
+    listed,
+    percent,
+    score_cell,
+)
 
 Row: TypeAlias = list[str | Cell]
 Measure: TypeAlias = Callable[[Reproduction, str, str], Cell]
@@ -19,10 +27,9 @@ Measure: TypeAlias = Callable[[Reproduction, str, str], Cell]
 PROTOCOL_NAMES = {"in_sample": "in sample", "held_out": "held out"}
 PROTOCOL_NOTES = {
     "in_sample": "Percent. In sample is the paper's protocol: the samples that are scored also chose the "
-    "parameters or the genes, so it is optimistic. ± is the standard deviation over runs, where there are "
-    "any.",
+    "parameters or the genes, so it is optimistic. ± is the standard deviation over repeats and runs.",
     "held_out": "Percent, with a 95% interval. Held out is what to expect on new samples, "
-    "corrected for tuning.",
+    f"corrected for tuning. {CHANCE_NOTE}",
 }
 
 
@@ -104,7 +111,7 @@ def score_tables(
 
     for protocol in PROTOCOLS if datasets and methods else ():
         suffix = "" if protocol == "in_sample" else f"_{protocol}"
-        legend = f"{PROTOCOL_NOTES[protocol]} The best in each column is bold."
+        legend = f"{PROTOCOL_NOTES[protocol]} The highest in each column is bold, even if its lead is noise."
         if beside and suffix:
             legend += " The paper's values are in sample."
         table = Table(name + suffix, f"{title}, {PROTOCOL_NAMES[protocol]}", header, [], [legend, *notes])
@@ -136,6 +143,9 @@ def _score(paper: Reproduction, dataset: str, method: str, protocol: str, metric
 
 
 def paper_cell(paper: Reproduction, dataset: str, method: str, metric: str = "accuracy") -> Cell:
+    # The paper's value stands beside the authors' method, and not beside our repair of it.
+    if method == published_as(AS_PRINTED) and AS_PRINTED in paper.spec.methods:
+        return Cell("")
     value = paper.study.paper_value(dataset, method, metric)
     if value is None:
         return Cell("")

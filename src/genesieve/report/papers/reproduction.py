@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from genesieve.config.published import published
+from genesieve.evaluation.differences import Difference, Tally, difference
+from genesieve.evaluation.in_sample import in_sample_tally
 from genesieve.evaluation.records import Refit
 from genesieve.evaluation.result import Result
 from genesieve.report.study import StudyResults
 from genesieve.report.tables.biology import Unavailable, biology_of
 from genesieve.report.tables.cells import dataset_title, is_stand_in
 
+# Each list's enrichment takes a moment, so a claim about lists looks at no more folds than this.
+MOST_SPLITS = 10
 # Each paper's datasets, with the samples × genes that it reports.
 DATASETS = {
     "ljelsr": {"all_aml": "38 × 5000", "colon": "62 × 2000", "esca": "192 × 20502"},
@@ -41,7 +45,7 @@ class Reproduction:
     def title(self, dataset: str) -> str:
         if dataset in self.own:
             return dataset
-        is_labelled = is_stand_in(self.study, dataset)
+        is_labelled = is_stand_in(self.study, dataset) or self.spec.datasets[dataset].subset_of
         return dataset_title(self.study, dataset) if is_labelled else f"{dataset} (not in the paper)"
 
     def methods(self, shown: Sequence[str], elsewhere: Iterable[str] = ()) -> list[str]:
@@ -65,6 +69,23 @@ class Reproduction:
                 reason if status == "not run" else f"{method} does not apply: {reason}.", status
             )
         return self.study.results[dataset, method]
+
+    def tally(self, dataset: str, method: str, protocol: str) -> Tally:
+        result = self.result(dataset, method)
+        if protocol == "held_out":
+            return Tally(result.held_out_shares, self.study.scores[dataset].fold_of)
+        return in_sample_tally(result, self.study.datasets[dataset].n_classes)
+
+    def gap(self, dataset: str, method: str, rival: str, protocol: str, metric: str) -> Difference:
+        """The difference of the scores in the tables, which for NMI are means over passes."""
+        first, second = (self.tally(dataset, name, protocol) for name in (method, rival))
+        ours, theirs = (self.result(dataset, name).scores[protocol][metric].value for name in (method, rival))
+        return difference(first, second, self.study.datasets[dataset], metric)._replace(value=ours - theirs)
+
+    def fits(self, dataset: str, method: str) -> list[int | None]:
+        """For a claim about gene lists: the fit on all samples, then splits from all the repeats."""
+        n_splits = len(self.result(dataset, method).fold_genes)
+        return [None, *sorted({at * (n_splits - 1) // (MOST_SPLITS - 1) for at in range(MOST_SPLITS)})]
 
     def side_fit(self, dataset: str, name: str) -> Refit:
         refit = self.study.side_fits[dataset, name]

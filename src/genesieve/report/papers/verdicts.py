@@ -1,26 +1,42 @@
-"""How a claim is put to each dataset, and the comparisons that several claims make."""
+"""How a claim is put to each dataset, and how a verdict allows for noise."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from genesieve.evaluation.result import PROTOCOLS, Result
-from genesieve.evaluation.statistics import LEVEL, paired_p_value
+from genesieve.evaluation.differences import LEVEL, Difference
+from genesieve.evaluation.result import PROTOCOLS
 from genesieve.report.model import Claim, Verdict
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Unavailable
-from genesieve.report.tables.cells import METRIC_NAMES, listed, p_text, percent
-
-# The least lead that a claim needs, as a share. Differences of rounding are ties.
-TIE = 1e-9
-AT_LEAST, BEATS = -TIE, TIE
+from genesieve.report.tables.cells import METRIC_NAMES, listed, percent
 
 
 class Outcome(NamedTuple):
-    holds: bool
+    verdict: Verdict
     evidence: str
+
+
+class Lead(NamedTuple):
+    """One part of a claim: that a method is ahead of a rival, by more than a margin."""
+
+    method: str
+    rival: str
+    gap: Difference
+    margin: float = 0.0
+    metric: str = "accuracy"
+    doubt: str = ""
+    """Why no verdict can follow from this gap, whatever its size."""
+
+    @property
+    def words(self) -> str:
+        low, high = (f"{100 * end:+z.1f}" for end in self.gap.interval())
+        needed = f", where the claim needs {100 * self.margin:+.1f}" if self.margin else ""
+        return (
+            f"{self.method} against {self.rival}: {100 * self.gap.value:+z.1f} points of "
+            f"{METRIC_NAMES[self.metric]} ({low} to {high}){needed}.{self.doubt}"
+        )
 
 
 def claims_on(
@@ -44,16 +60,17 @@ def claims_on(
         place = paper.title(names[0]) if len(names) == 1 else f"average over {listed(names)}"
         if subject in rest and subject in paper.own:
             place += " (the paper claims it for other data)"
+        changed = [
+            name
+            for name in names
+            if name in settling & {*paper.datasets} and paper.spec.datasets[name].custom
+        ]
         for protocol in PROTOCOLS if by_protocol else [""]:
-            verdict: Verdict
             try:
                 if unlisted := [name for name in names if name not in paper.datasets]:
                     raise Unavailable(f"The study does not list {listed(unlisted)}.")
-                holds, evidence = check(paper, subject, *filter(None, [protocol]))
-                verdict = "holds" if holds else "does not hold"
-                if changed := [
-                    name for name in names if name in settling and paper.spec.datasets[name].custom
-                ]:
+                verdict, evidence = check(paper, subject, *filter(None, [protocol]))
+                if changed:
                     evidence += f" The config has its own definition of {listed(changed)}."
             except Unavailable as gap:
                 verdict, evidence = "not run", str(gap)
@@ -64,100 +81,87 @@ def _names(subject: str | tuple[str, ...]) -> tuple[str, ...]:
     return (subject,) if isinstance(subject, str) else subject
 
 
+def by_leads(leads: Sequence[Lead]) -> Outcome:
+    """It holds if every lead does. It fails if one does, at a level that allows for their number."""
+    sound = [lead for lead in leads if not lead.doubt]
+    failing = [lead for lead in sound if lead.gap.interval(LEVEL / len(leads))[1] < lead.margin]
+    holding = [lead for lead in sound if lead.gap.interval()[0] > lead.margin]
+    verdict: Verdict = (
+        "does not hold" if failing else "holds" if len(holding) == len(leads) else "inconclusive"
+    )
+    # For each method and metric, the rival that comes nearest to undoing the claim.
+    closest: dict[tuple[str, str], Lead] = {}
+    for lead in sorted(leads, key=lambda lead: (lead not in failing, lead.gap.value)):
+        closest.setdefault((lead.method, lead.metric), lead)
+    n_rivals = len({lead.rival for lead in leads})
+    start = f"The strongest of {n_rivals} rivals is named. " if n_rivals > 1 else ""
+    return Outcome(verdict, start + " ".join(lead.words for _, lead in sorted(closest.items())))
+
+
+def by_fits(outcomes: Sequence[bool], evidence: str, noun: str = "fits") -> Outcome:
+    """For what has no interval, such as a gene list: 19 of 20 fits on other samples must agree."""
+    share = np.mean(outcomes)
+    verdict: Verdict = (
+        "holds" if share >= 1 - LEVEL else "does not hold" if share <= LEVEL else "inconclusive"
+    )
+    return Outcome(verdict, f"{evidence} True in {sum(outcomes)} of {len(outcomes)} {noun}.")
+
+
 def leads(
     methods: Sequence[str], rivals: Sequence[str], margins: Mapping[str, float] | None = None
 ) -> Callable[[Reproduction, str | tuple[str, ...], str], Outcome]:
-    """A check that each of `methods` leads the best of `rivals` by each metric's margin."""
+    """A check that each of `methods` leads each of `rivals` by each metric's margin."""
 
     def check(paper: Reproduction, subject: str | tuple[str, ...], protocol: str) -> Outcome:
         datasets = _names(subject)
-        results = {
-            name: [paper.result(dataset, name) for dataset in datasets] for name in [*methods, *rivals]
-        }
-        holds, sentences = True, []
-        for metric, margin in (margins or {"accuracy": BEATS}).items():
-            means = {
-                name: float(np.mean([result.scores[protocol][metric].value for result in group]))
-                for name, group in results.items()
-            }
-            for method in methods:
-                rival = max(rivals, key=means.__getitem__)
-                pairs = zip(datasets, results[method], results[rival], strict=True)
-                tests = [_test(paper, dataset, a, b, protocol, metric) for dataset, a, b in pairs]
-                noise = noise_text(*tests[0])
-                if len(tests) > 1:
-                    noise = (
-                        f"larger than the noise on {sum(real for real, _ in tests)} of {len(tests)} datasets"
-                    )
-                outcome = compared(method, rival, means, len(rivals), margin, noise, metric)
-                holds &= outcome.holds
-                sentences.append(outcome.evidence)
-        return Outcome(holds, " ".join(sentences) + _against_majority(paper, datasets, methods[0], protocol))
+        parts = [
+            Lead(
+                method,
+                rival,
+                Difference.mean(
+                    [paper.gap(dataset, method, rival, protocol, metric) for dataset in datasets]
+                ),
+                margin,
+                metric,
+                doubt_about(paper, datasets, [method, rival], protocol),
+            )
+            for metric, margin in (margins or {"accuracy": 0.0}).items()
+            for method in methods
+            for rival in rivals
+        ]
+        verdict, evidence = by_leads(parts)
+        return Outcome(verdict, evidence + _level_of(paper, datasets, methods[0], protocol))
 
     return check
 
 
-def compared(
-    method: str,
-    rival: str,
-    scores: Mapping[str, float],
-    n_rivals: int,
-    margin: float,
-    noise: str,
-    metric: str = "accuracy",
-) -> Outcome:
-    gap = scores[method] - scores[rival]
-    best = f", the best of {n_rivals} rivals" if n_rivals > 1 else ""
-    size = "a tie" if abs(gap) < TIE else f"{100 * gap:+.1f} points, {noise}"
-    needed = f"; the claim needs {100 * margin:+.1f}" if margin > BEATS else ""
-    return Outcome(
-        gap >= margin - TIE / 2,
-        f"{method}'s {METRIC_NAMES[metric]} is {percent(scores[method])}% against {percent(scores[rival])}% "
-        f"for {rival}{best}: {size}{needed}.",
-    )
+def doubt_about(paper: Reproduction, datasets: Sequence[str], methods: Sequence[str], protocol: str) -> str:
+    results = [paper.result(dataset, method) for dataset in datasets for method in methods]
+    if protocol == "in_sample" and any(len(result.best_by_repeat) == 1 for result in results):
+        return " One repeat cannot show the luck of tuning."
+    if protocol == "held_out" and not any(result.above_chance for result in results):
+        return " Neither is better than chance."
+    return ""
 
 
-def noise_text(is_real: bool, detail: str) -> str:
-    return f"{'larger than' if is_real else 'within'} the noise ({detail})"
-
-
-def paired_test(
-    paper: Reproduction, dataset: str, right_a: np.ndarray, right_b: np.ndarray
-) -> tuple[bool, str]:
-    p = paired_p_value(right_a, right_b, paper.study.datasets[dataset].group_codes)
-    return p < LEVEL, p_text(p)
-
-
-def _test(
-    paper: Reproduction, dataset: str, a: Result, b: Result, protocol: str, metric: str
-) -> tuple[bool, str]:
-    if metric == "accuracy":
-        return paired_test(paper, dataset, *(getattr(result, f"{protocol}_right") for result in (a, b)))
-    # NMI has no value per sample. The held-out intervals show how far it moves with the samples drawn.
-    intervals = (result.scores["held_out"][metric] for result in (a, b))
-    reach = math.hypot(*((score.high - score.low) / 2 for score in intervals))
-    gap = a.scores[protocol][metric].value - b.scores[protocol][metric].value
-    return abs(gap) > reach, f"± {percent(reach)}"
-
-
-def _against_majority(paper: Reproduction, datasets: Sequence[str], method: str, protocol: str) -> str:
+def _level_of(paper: Reproduction, datasets: Sequence[str], method: str, protocol: str) -> str:
     ours, base = (paper.study.score(datasets[0], name, protocol) for name in (method, "majority"))
-    if len(datasets) > 1 or not ours or not base or ours.value > base.value + TIE:
+    if len(datasets) > 1 or not ours:
         return ""
-    return f" Always naming the largest class gives {percent(base.value)}%."
+    words = f" {method}'s accuracy is {percent(ours.value)}%"
+    if base and round(ours.value, 9) <= round(base.value, 9):
+        words += f", and always naming the largest class gives {percent(base.value)}%"
+    return f"{words}."
 
 
 def most_pool_genes(method: str, rivals: Sequence[str]) -> Callable[[Reproduction, str], Outcome]:
     def check(paper: Reproduction, dataset: str) -> Outcome:
-        found = {name: set(paper.biology.verified(dataset, name)) for name in [method, *rivals]}
-        rival = max(rivals, key=lambda name: len(found[name]))
-        # A sign test on the pool genes that only one of the two lists holds.
-        genes = sorted(found[method] | found[rival])
-        holding = (np.isin(genes, list(found[name])) for name in (method, rival))
-        p = paired_p_value(next(holding), next(holding), np.arange(len(genes))) if genes else 1.0
-        gap = len(found[method]) - len(found[rival])
-        size = f"{gap:+}, {noise_text(p < LEVEL, p_text(p))}" if gap else "a tie"
-        counts = ", ".join(f"{name} {len(genes)}" for name, genes in found.items())
-        return Outcome(gap > 0, f"Genes in the pool: {counts}. Against {rival}: {size}.")
+        by_fit = [
+            {name: len(paper.biology.verified(dataset, name, fit)) for name in [method, *rivals]}
+            for fit in paper.fits(dataset, method)
+        ]
+        counts = ", ".join(f"{name} {count}" for name, count in by_fit[0].items())
+        outcomes = [found[method] > max(found[rival] for rival in rivals) for found in by_fit]
+        return by_fits(outcomes, f"Genes in the pool, from all samples: {counts}.")
 
     return check

@@ -40,18 +40,19 @@ class Biology:
         self.has_pools = bool(study.spec.disease_pool or study.spec.disease_scores)
         self._sets: dict[str, tuple[GeneSets, list[str]]] = {}
         # Methods often share a list. Each table takes megabytes, so only the latest are kept.
-        self._enriched = lru_cache(maxsize=32)(self._enrich)
+        self._enriched = lru_cache(maxsize=48)(self._enrich)
 
-    def genes(self, dataset: str, method: str) -> list[int]:
+    def genes(self, dataset: str, method: str, fit: int | None = None) -> list[int]:
+        """From all samples or, here and below, from the split numbered `fit`."""
         result = self.study.results.get((dataset, method))
         if result is None:
             status, reason = self.study.absence(dataset, method)
             raise Unavailable(reason, status)
-        return result.genes.tolist()
+        return result.genes.tolist() if fit is None else result.fold_genes[fit]
 
-    def symbols(self, dataset: str, method: str) -> list[str]:
+    def symbols(self, dataset: str, method: str, fit: int | None = None) -> list[str]:
         """The known symbols in a method's list, once each, the best gene first."""
-        genes = self.genes(dataset, method)
+        genes = self.genes(dataset, method, fit)
         symbols = self._named(dataset, self.study.symbols(dataset))
         return list(dict.fromkeys(filter(None, (symbols[gene] for gene in genes))))
 
@@ -63,9 +64,9 @@ class Biology:
         remedy = "Give it a probe_map" if spec.species == "human" else f"For {spec.species}, give gene_sets"
         raise Unavailable(lost or f"No gene of {dataset} has a known human symbol. {remedy}.")
 
-    def terms(self, dataset: str, method: str, measured: bool) -> pd.DataFrame:
+    def terms(self, dataset: str, method: str, measured: bool, fit: int | None = None) -> pd.DataFrame:
         """The table of `enrich`, indexed by term, against one of the `BACKGROUNDS`."""
-        return self._enriched(dataset, frozenset(self.genes(dataset, method)), measured)
+        return self._enriched(dataset, frozenset(self.genes(dataset, method, fit)), measured)
 
     def _enrich(self, dataset: str, genes: frozenset[int], measured: bool) -> pd.DataFrame:
         sets, names = self._sets_for(dataset)
@@ -112,9 +113,9 @@ class Biology:
         shared = [symbol for symbol in first.among(symbols) if all(symbol in pool.scores for pool in others)]
         return sorted(shared, key=lambda symbol: -sum(pool.scores[symbol] for pool in pools))
 
-    def verified(self, dataset: str, method: str) -> list[str]:
+    def verified(self, dataset: str, method: str, fit: int | None = None) -> list[str]:
         """A method's genes that are in all the dataset's pools."""
-        return self.pooled(dataset, self.symbols(dataset, method))
+        return self.pooled(dataset, self.symbols(dataset, method, fit))
 
     def pool_note(self, dataset: str) -> str:
         pools = (f"{pool.name} ({len(pool.scores):,} genes)" for pool in self.pools(dataset))

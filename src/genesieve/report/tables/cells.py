@@ -16,6 +16,7 @@ METRIC_NAMES = {
     "ari": "ARI",
     "n_genes": "genes",
 }
+CHANCE_NOTE = "† No better than chance."
 
 
 def score_cell(
@@ -27,12 +28,17 @@ def score_cell(
         return Cell(study.absence(dataset, method)[0])
     if metric == "n_genes":
         return Cell(f"{score.value:.1f}".removesuffix(".0"), score.value)
-    text = percent(score.value)
     if protocol == "held_out":
-        text += f" ({percent(score.low)}{' to ' if score.low < 0 else '–'}{percent(score.high)})"
-    elif score.sd is not None:
-        text += f" ± {percent(score.sd)}"
-    return Cell(text, 100 * score.value)
+        mark = (
+            "" if study.results[dataset, method].above_chance or study.spec.methods[method].control else " †"
+        )
+        return Cell(interval_text(score.value, score.low, score.high) + mark, 100 * score.value)
+    spread = "" if score.sd is None else f" ± {percent(score.sd)}"
+    return Cell(percent(score.value) + spread, 100 * score.value)
+
+
+def interval_text(value: float, low: float, high: float) -> str:
+    return f"{percent(value)} ({percent(low)}{' to ' if low < 0 else '–'}{percent(high)})"
 
 
 def percent(share: float) -> str:
@@ -45,6 +51,8 @@ def is_stand_in(study: StudyResults, name: str) -> bool:
 
 
 def dataset_title(study: StudyResults, name: str) -> str:
+    if study.spec.datasets[name].subset_of:
+        return f"{name} (subset)"
     return f"{name} (stand-in)" if is_stand_in(study, name) else name
 
 

@@ -1,6 +1,6 @@
 """Whether a dataset's gene lists can be trusted, and the table of their genes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from genesieve.evaluation.records import N_MOST_VARIABLE
 from genesieve.evaluation.statistics import stability
@@ -22,22 +22,26 @@ class GeneLists:
         rows: list[list[str | Cell]] = []
         for method, result in self.results.items():
             own, n_candidates = self._sets[method], len(result.candidates)
+            times = Counter(gene for genes in result.fold_genes for gene in genes)
             rows.append(
                 [
                     method,
                     number_cell(len(own)),
                     number_cell(stability(result.fold_genes, n_candidates), "z.2f"),
-                    number_cell(len(own.intersection(*result.fold_genes))),
+                    number_cell(sum(2 * times[gene] > len(result.fold_genes) for gene in own)),
                     number_cell(result.n_most_variable),
                     number_cell(len(own) * min(N_MOST_VARIABLE, n_candidates) / n_candidates, ".1f"),
+                    number_cell(result.n_most_expressed),
                 ]
             )
-        header = ["Method", "Genes listed", "Stability", "Listed in every fold"]
+        header = ["Method", "Genes listed", "Stability", "Listed in most folds"]
         header += [f"Among the {N_MOST_VARIABLE} most variable", "Expected there by chance"]
+        header.append("Among the most expressed")
         note = (
             "Stability compares the lists that the folds gave at the chosen parameters: 1 if they are the "
             "same, 0 if they agree no more than random lists do. Folds share training samples, so new data "
-            "would agree less. A list that mostly repeats the most variable genes adds little to them."
+            "would agree less. A list that mostly repeats the most variable or most expressed genes adds "
+            "little."
         )
         return Table("gene_stability", "Stability of the gene lists", header, rows, [note])
 

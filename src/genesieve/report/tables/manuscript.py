@@ -7,12 +7,12 @@ from typing import Any
 from genesieve import __version__
 from genesieve.config.experiment import Experiment
 from genesieve.errors import counted
-from genesieve.evaluation.protocols import RESAMPLES
+from genesieve.evaluation.held_out import RESAMPLES
 from genesieve.evaluation.tasks.task import LINEAR_SVM
 from genesieve.report.model import Cell, Table
 from genesieve.report.standings import Overall
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.cells import listed, preprocessing_text, value_text
+from genesieve.report.tables.cells import METRIC_NAMES, listed, preprocessing_text, value_text
 
 
 def methods_paragraph(study: StudyResults, overall: Overall | None, analyses: set[str]) -> str:
@@ -29,10 +29,13 @@ def methods_paragraph(study: StudyResults, overall: Overall | None, analyses: se
     grouped = [
         name for name in datasets if study.datasets[name].group_codes.max() + 1 < len(study.datasets[name].y)
     ]
+    counts = sorted({len(study.scores[name].fold_of) for name in datasets})
+    repeats = counted(counts[0], "time") if len(counts) == 1 else f"{counts[0]} to {counts[-1]} times"
+    metric = METRIC_NAMES[spec.metric]
     sentences = [
         f"We evaluated {listed(methods)} for {spec.task.name} on {listed(described)}, "
         f"using genesieve {__version__} with seed {spec.seed}.",
-        f"All methods shared one stratified {spec.folds}-fold split of each dataset"
+        f"All methods shared the same stratified {spec.folds}-fold splits of each dataset, drawn {repeats}"
         + (
             f", which kept each group of related samples in one fold in {listed(grouped)}."
             if grouped
@@ -41,17 +44,18 @@ def methods_paragraph(study: StudyResults, overall: Overall | None, analyses: se
         "Imputation of any missing values, preprocessing, removal of constant genes and the method itself "
         "were fitted on the training samples only.",
         _task_sentence(study),
-        "Held-out scores were computed from the pooled out-of-fold predictions, and corrected for the "
-        f"choice among grid points by bootstrap bias-corrected cross-validation ({RESAMPLES:,} resamples; "
-        "Tsamardinos et al. 2018). Their 95% intervals are bootstrap percentiles, widened to at least a "
-        "Wilson interval.",
-        "For in-sample scores, the grid point with the best cross-validated accuracy was refitted on all "
-        f"samples, {spec.task.in_sample_summary.format(runs=counted(spec.runs, 'run'))}",
+        "Held-out scores were computed from the out-of-fold predictions, and corrected for the choice of "
+        f"the grid point with the best {metric} by bootstrap bias-corrected cross-validation ({RESAMPLES:,} "
+        "resamples; Tsamardinos et al. 2018). The score of the best method was corrected for the choice "
+        "among methods too. The 95% intervals are binomial ones, widened to the variance over resamples "
+        "and repeats.",
+        f"For in-sample scores, each repeat's grid point with the best cross-validated {metric} was "
+        f"refitted on all samples, {spec.task.in_sample_summary.format(runs=counted(spec.runs, 'run'))}",
     ]
     if len(methods) > 1:
         sentences.append(
-            "Held-out accuracies on a dataset were compared by exact two-sided paired sign-flip tests, "
-            "with Holm's (1979) correction, at the 5% level."
+            "Held-out scores on a dataset were compared by two-sided paired t-tests, whose variance came "
+            "from jackknives over samples and over folds, with Holm's (1979) correction, at the 5% level."
         )
     if overall:
         sentences.append(

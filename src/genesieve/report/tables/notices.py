@@ -12,6 +12,11 @@ from genesieve.report.model import Cell, Table
 from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import listed, value_text
 
+MOST_EXPRESSED = (
+    "Over two thirds of the listed genes are simply the most highly expressed ones. That makes the list "
+    "stable, and often rich in ribosomal genes, whatever the classes are."
+)
+
 
 def notices_table(study: StudyResults, dataset: str) -> Table:
     data, folds = study.datasets[dataset], study.spec.folds
@@ -22,14 +27,21 @@ def notices_table(study: StudyResults, dataset: str) -> Table:
             rows.append(["the data", f"{small}, so its share of each score is uncertain."])
     methods = defaultdict(list)
     for method, result in study.results_on(dataset).items():
+        if _lists_the_most_expressed(result):
+            methods[MOST_EXPRESSED].append(method)
         for notice in grid_notices(result, study.spec.experiments[dataset, method].axes):
             methods[notice].append(method)
     rows += [[listed(names), notice] for notice, names in methods.items()]
     return Table("notices", "Notices", ["Concerns", "Notice"], rows)
 
 
+def _lists_the_most_expressed(result: Result) -> bool:
+    is_a_choice = 10 <= len(result.genes) <= len(result.candidates) / 4
+    return is_a_choice and result.n_most_expressed > 2 / 3 * len(result.genes)
+
+
 def grid_notices(result: Result, axes: dict[str, list[Any]]) -> Iterator[str]:
-    accuracy = result.grid_accuracy
+    accuracy = result.grid_scores
     for cause, number in result.failures.items():
         yield f"{number} of {len(accuracy)} grid points failed and were left out: {cause}"
     n_sound = np.isfinite(accuracy).sum()
@@ -38,7 +50,8 @@ def grid_notices(result: Result, axes: dict[str, list[Any]]) -> Iterator[str]:
     winners = [result.points[at] for at in np.flatnonzero(accuracy == np.nanmax(accuracy))]
     same_genes = result.distinct_lists == 1
     if len(winners) == n_sound:
-        yield f"The grid makes no difference: every point has the same accuracy{' and genes' * same_genes}."
+        alike = "score and genes" if same_genes else "score"
+        yield f"The grid makes no difference: every point has the same {alike}."
         return
     if same_genes:
         yield "The grid makes no difference to the genes: every point lists the same ones."

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from genesieve.evaluation.differences import LEVEL
 from genesieve.report.model import Cell, Table
 from genesieve.report.standings import Overall, Standing
 from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import (
+    CHANCE_NOTE,
     METRIC_NAMES,
     dataset_title,
     listed,
@@ -17,17 +19,22 @@ from genesieve.report.tables.cells import (
     score_cell,
 )
 
-HELD_OUT_NOTE = "Held out: on samples that the fit never saw, corrected for tuning, with a 95% interval."
+HELD_OUT_NOTE = (
+    f"Held out: on samples that the fit never saw, corrected for tuning, with a 95% interval. {CHANCE_NOTE}"
+)
 
 
 def held_out_table(study: StudyResults, standings: dict[str, Standing]) -> Table:
     def cell(dataset: str, method: str) -> Cell:
-        leads = dataset in standings and method in standings[dataset].leaders
-        return replace(score_cell(study, dataset, method, "held_out"), bold=leads)
+        standing = standings.get(dataset)
+        leads = (
+            standing and standing.answer.finding == "signal" and method in (standing.best, *standing.close)
+        )
+        return replace(score_cell(study, dataset, method, "held_out", study.spec.metric), bold=bool(leads))
 
-    return _by_dataset(
-        study, "held_out_accuracy", "Held-out accuracy, %", cell, f"{HELD_OUT_NOTE} The best is bold."
-    )
+    title = f"Held-out {METRIC_NAMES[study.spec.metric]}, %"
+    note = f"{HELD_OUT_NOTE} Bold: the top method, and those that it does not clearly beat."
+    return _by_dataset(study, "held_out_accuracy", title, cell, note)
 
 
 def fit_time_table(study: StudyResults) -> Table:
@@ -54,7 +61,9 @@ def _by_dataset(
 
 
 def scores_table(study: StudyResults, dataset: str) -> Table:
-    columns = {"Held-out accuracy": ("held_out", "accuracy"), "In-sample accuracy": ("in_sample", "accuracy")}
+    metric = study.spec.metric
+    columns = {f"Held-out {METRIC_NAMES[metric]}": ("held_out", metric)}
+    columns[f"In-sample {METRIC_NAMES[metric]}"] = "in_sample", metric
     columns |= {
         f"Held-out {METRIC_NAMES[name]}": ("held_out", name) for name in study.spec.task.shown_metrics
     }
@@ -71,36 +80,29 @@ def scores_table(study: StudyResults, dataset: str) -> Table:
         result.in_sample["accuracy"].sd is not None for result in study.results_on(dataset).values()
     )
     in_sample = "In sample: on the samples that chose the parameters and genes, so optimistic"
-    in_sample += "; mean ± sd over runs." if has_runs else "."
+    in_sample += "; mean ± sd over repeats and runs." if has_runs else "."
     return Table(
         "scores", "Scores, %", ["Method", *columns, "Chosen parameters"], rows, [HELD_OUT_NOTE, in_sample]
     )
 
 
 def comparisons_table(standing: Standing) -> Table:
-    def gap(method: str, other: str) -> Cell:
-        if method == other:
+    def gap(method: str, rival: str) -> Cell:
+        if method == rival:
             return Cell("–", 0)
-        points = 100 * (standing.accuracy[method] - standing.accuracy[other])
-        clear = standing.beats(method, other) or standing.beats(other, method)
-        return Cell(
-            f"{points:+z.1f} ({p_text(standing.p_values[frozenset((method, other))])})", points, clear
-        )
+        row = standing.comparisons[method, rival]
+        points, low, high = (f"{100 * share:+z.1f}" for share in (row.difference, row.low, row.high))
+        return Cell(f"{points} ({low} to {high}; {p_text(row.p)})", 100 * row.difference, row.p < LEVEL)
 
-    references = [standing.best, *standing.baselines]
+    rivals = [standing.best, *standing.baselines]
     rows: list[list[str | Cell]] = [
-        [method, Cell(percent(value), 100 * value), *(gap(method, other) for other in references)]
-        for method, value in standing.accuracy.items()
+        [method, Cell(percent(value), 100 * value), *(gap(method, rival) for rival in rivals)]
+        for method, value in standing.values.items()
     ]
-    header = [
-        "Method",
-        "Held-out accuracy, %",
-        "Against the best",
-        *(f"Against {b}" for b in standing.baselines),
-    ]
+    header = ["Method", "Held out, %", "Against the top", *(f"Against {name}" for name in standing.baselines)]
     note = (
-        "Differences in percentage points. The p-values are from a paired sign-flip test over samples, or "
-        "groups of them, with Holm's correction within each dataset and column. Those under 0.05 are bold."
+        "Paired differences in percentage points, with 95% intervals that count the noise of samples and of "
+        "repeats. The p-values have Holm's correction within each dataset. Those under 0.05 are bold."
     )
     return Table("comparisons", "Paired comparisons", header, rows, [note])
 
@@ -116,9 +118,10 @@ def ranks_table(overall: Overall) -> Table:
         f"{p_text(test.p_value)}. Nemenyi's critical difference at the 5% level is "
         f"{test.critical_difference:.2f}."
     ]
+    notes.append("Methods that are no better than chance on a dataset tie there.")
     if shared := [listed(block) for block in overall.blocks if len(block) > 1]:
         notes.append(f"Datasets that share samples count once: {'; '.join(shared)}.")
     if overall.left_out:
         notes.append(f"Left out for lack of a result on some dataset: {listed(overall.left_out)}.")
     header = ["Method", "Mean rank", "Clearly behind the first"]
-    return Table("ranks", "Mean ranks by held-out accuracy", header, rows, notes)
+    return Table("ranks", "Mean ranks by held-out score", header, rows, notes)

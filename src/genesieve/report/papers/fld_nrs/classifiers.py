@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from genesieve.config.published import AS_PRINTED
+from genesieve.evaluation.differences import Tally
+from genesieve.evaluation.in_sample import in_sample_tally
 from genesieve.evaluation.tasks.task import LINEAR_SVM
 from genesieve.report.papers.reproduction import Reproduction
 
@@ -23,22 +26,23 @@ def classifier_name(paper: Reproduction, row: str) -> str:
     return SHORT_NAMES.get(name, name)
 
 
-def our_subset(paper: Reproduction, dataset: str, method: str = "FLD-NRS") -> list[str]:
+def our_subset(paper: Reproduction, dataset: str, method: str) -> list[str]:
     genes = paper.result(dataset, method).genes
     return [paper.study.datasets[dataset].genes[gene] for gene in genes]
 
 
-def right_in_sample(paper: Reproduction, dataset: str, subset: str, row: str) -> np.ndarray:
-    """Per sample, how often a row's classifier is right on "ours" or "the paper's" genes alone."""
+def tally(paper: Reproduction, dataset: str, row: str, protocol: str, subset: str = "ours") -> Tally:
+    """In sample, a row's classifier gets "ours" or "the paper's" genes. Held out, it selects for itself."""
+    if protocol == "held_out":
+        return paper.tally(dataset, row, protocol)
     paper.result(dataset, row)
     if subset == "ours":
-        paper.result(dataset, "FLD-NRS")
-    classes = paper.side_fit(dataset, f"{subset}, {row}").in_sample_classes
-    return (classes == paper.study.datasets[dataset].y).mean(axis=0)
+        paper.result(dataset, AS_PRINTED)
+    return in_sample_tally(
+        paper.side_fit(dataset, f"{subset}, {row}"), paper.study.datasets[dataset].n_classes
+    )
 
 
-def right(paper: Reproduction, dataset: str, row: str, protocol: str) -> np.ndarray:
-    """In sample, every classifier gets the SVM's subset. Held out, each tunes and selects for itself."""
-    if protocol == "held_out":
-        return paper.result(dataset, row).held_out_right
-    return right_in_sample(paper, dataset, "ours", row)
+def accuracy(paper: Reproduction, dataset: str, row: str, protocol: str, subset: str = "ours") -> float:
+    shares, y = tally(paper, dataset, row, protocol, subset).shares, paper.study.datasets[dataset].y
+    return float(shares[:, np.arange(len(y)), y].mean())

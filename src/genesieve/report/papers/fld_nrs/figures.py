@@ -3,41 +3,37 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from genesieve.config.published import CLASSIFIER_ROWS, published_subset
+from genesieve.config.published import AS_PRINTED, CLASSIFIER_ROWS, published_subset
 from genesieve.report.figures.style import colour_of, label
 from genesieve.report.model import Picture
 from genesieve.report.papers.drawing import blank_picture, panels, shared_legend
-from genesieve.report.papers.fld_nrs.classifiers import (
-    classifier_name,
-    right,
-    right_in_sample,
-)
+from genesieve.report.papers.fld_nrs.classifiers import accuracy, classifier_name
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Unavailable
 from genesieve.report.tables.cells import listed
 
-TITLE = "FLD-NRS's genes under four classifiers"
+TITLE = "The genes of FLD-NRS, as printed, under four classifiers"
 
 
 def figures(paper: Reproduction) -> Iterator[Picture]:
     study = paper.study
-    datasets = [name for name in paper.datasets if (name, "FLD-NRS") in study.results]
+    datasets = [name for name in paper.datasets if (name, AS_PRINTED) in study.results]
     if not datasets:
-        yield blank_picture("figure1", TITLE, "FLD-NRS ran on no dataset.")
+        yield blank_picture("figure1", TITLE, f"{AS_PRINTED} ran on no dataset.")
         return
-    rows, colour = [row for row in CLASSIFIER_ROWS if row in paper.spec.methods], colour_of(study, "FLD-NRS")
+    rows, colour = [row for row in CLASSIFIER_ROWS if row in paper.spec.methods], colour_of(study, AS_PRINTED)
     figure, axes = panels(paper, datasets, 1.7)
     for dataset, axis in axes.items():
         for place, row in enumerate(rows):
             with suppress(Unavailable):
-                value = 100 * right(paper, dataset, row, "in_sample").mean()
+                value = 100 * accuracy(paper, dataset, row, "in_sample")
                 axis.plot(place, value, "o", color=colour, markerfacecolor="white", label="ours, in sample")
             if score := study.score(dataset, row, "held_out"):
                 axis.plot([place + 0.18] * 2, [100 * score.low, 100 * score.high], color=colour, lw=0.8)
                 axis.plot(place + 0.18, 100 * score.value, "o", color=colour, label="ours, held out")
             with suppress(Unavailable):
                 if published_subset(dataset):
-                    value = 100 * right_in_sample(paper, dataset, "the paper's", row).mean()
+                    value = 100 * accuracy(paper, dataset, row, "in_sample", "the paper's")
                     axis.plot(
                         place - 0.18, value, "s", color="black", mfc="white", label="paper's genes, in sample"
                     )

@@ -2,23 +2,20 @@
 
 from collections.abc import Iterator
 
-from genesieve.config.published import CLASSIFIER_ROWS, published_subset
+from genesieve.config.published import AS_PRINTED, CLASSIFIER_ROWS, published_subset
 from genesieve.report.model import Cell, Table
-from genesieve.report.papers.fld_nrs.classifiers import (
-    classifier_name,
-    our_subset,
-    right,
-    right_in_sample,
-)
+from genesieve.report.papers.fld_nrs.classifiers import accuracy, classifier_name, our_subset
 from genesieve.report.papers.layout import best_in_bold, cell_of, paper_cell, row_of, score_tables, share_cell
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import count_cell
 from genesieve.report.tables.cells import score_cell
 
-SELECTORS = ("all_genes", "Lasso", "NRS", "FLD-NRS", "FLD-NRS_printed")
-FORESTS = ("RF", "SNRRF", "FLD-NRS")
+SELECTORS = ("all_genes", "Lasso", "NRS", "NRS_fisher", AS_PRINTED, "FLD-NRS")
+FORESTS = ("RF", "SNRRF", AS_PRINTED, "FLD-NRS")
 MOST_GENES_SHOWN = 30
+WHOSE = f"{AS_PRINTED} is the authors' method. FLD-NRS has our repair of its dependency measure."
 NOTES = (
+    WHOSE,
     "Held out, 'genes' is the mean over the folds. 'fit time' is the processor time of one fit on all "
     "samples at the best grid point. It includes a forest's trees, but not the classifier that follows a "
     "selector.",
@@ -56,6 +53,7 @@ def _subsets(paper: Reproduction) -> Table:
         "Held out",
     ]
     notes = [
+        WHOSE,
         f"Accuracy in percent, by the {classifier_name(paper, 'FLD-NRS')}, with a 95% interval when held "
         f"out. {CHOSEN_ON_ALL}",
         "In the paper's datasets a gene's id is its column number, counted from 1 before any filter.",
@@ -67,12 +65,12 @@ def _subsets(paper: Reproduction) -> Table:
             start = (
                 title,
                 "the paper's",
-                paper_cell(paper, dataset, "FLD-NRS"),
+                paper_cell(paper, dataset, AS_PRINTED),
                 _genes(paper, dataset, theirs),
                 "",
             )
             with row_of(table, dataset, *start) as row:
-                row += [share_cell(right_in_sample(paper, dataset, "the paper's", "FLD-NRS").mean()), ""]
+                row += [share_cell(accuracy(paper, dataset, AS_PRINTED, "in_sample", "the paper's")), ""]
         for method in paper.methods(SELECTORS[-2:], [*SELECTORS, *FORESTS, *CLASSIFIER_ROWS]):
             with row_of(table, dataset, title, method, "") as row:
                 ours = our_subset(paper, dataset, method)
@@ -97,24 +95,18 @@ def _classifiers(paper: Reproduction) -> Table:
     header = ["Dataset", "Subset", "Protocol", *(classifier_name(paper, row) for row in rows), "majority"]
     note = (
         "Accuracy in percent; Figure 1 draws these numbers. In sample, all classifiers get the same genes. "
-        f"Held out, FLD-NRS is tuned and run afresh for each. {CHOSEN_ON_ALL} The best classifier in a row "
-        "is bold."
+        f"Held out, {AS_PRINTED} is tuned and run afresh for each. {CHOSEN_ON_ALL} The best classifier in a "
+        "row is bold."
     )
     table = Table("table2_classifiers", "The subsets under each classifier", header, [], [note])
 
-    def accuracy(dataset: str, row: str, protocol: str, genes: list[str]) -> Cell:
-        marks = (
-            right_in_sample(paper, dataset, "the paper's", row)
-            if genes
-            else right(paper, dataset, row, protocol)
-        )
-        return share_cell(marks.mean())
+    def cell(dataset: str, row: str, protocol: str, subset: str) -> Cell:
+        return share_cell(accuracy(paper, dataset, row, protocol, subset))
 
     for dataset in paper.datasets:
-        theirs = published_subset(dataset)
-        cases = [("the paper's", "in_sample", theirs)] if theirs else []
-        for subset, protocol, genes in [*cases, ("ours", "in_sample", []), ("ours", "held_out", [])]:
-            cells = [cell_of(table, dataset, accuracy, dataset, row, protocol, genes) for row in rows]
+        cases = [("the paper's", "in_sample")] if published_subset(dataset) else []
+        for subset, protocol in [*cases, ("ours", "in_sample"), ("ours", "held_out")]:
+            cells = [cell_of(table, dataset, cell, dataset, row, protocol, subset) for row in rows]
             base = paper.study.score(dataset, "majority", protocol)
             start = paper.title(dataset), subset, protocol.replace("_", " ")
             table.rows.append([*start, *best_in_bold(cells), share_cell(base.value) if base else "not run"])

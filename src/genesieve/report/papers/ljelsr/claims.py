@@ -1,40 +1,31 @@
 """The claims of the LJELSR paper."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from genesieve.errors import counted
-from genesieve.report.model import Claim
-from genesieve.report.papers.ljelsr.measures import (
-    CUT_OFF,
-    NEGLIGIBLE,
-    RIVALS,
-    SELECTORS,
-    best_terms,
-    collapse_note,
-    non_zero,
-)
+from genesieve.report.model import Claim, Verdict
+from genesieve.report.papers.ljelsr.measures import CUT_OFF, RIVALS, best_terms, refuse_few_symbols
 from genesieve.report.papers.reproduction import Reproduction
-from genesieve.report.papers.verdicts import AT_LEAST, Outcome, claims_on, leads, most_pool_genes
-from genesieve.report.tables.biology import Unavailable, p_number
-from genesieve.report.tables.cells import point_text
+from genesieve.report.papers.verdicts import Outcome, by_fits, claims_on, leads, most_pool_genes
+from genesieve.report.tables.biology import Unavailable
 
-# A smaller relative rise of the objective is put down to rounding.
-ROUNDING = 1e-9
 # Counts of entries that differ by less than this share are a tie, since a few always lie at the cut.
 SAME_COUNT = 0.01
+# A rise in this share of the folds will show under any seed.
+SURE_TO_RECUR = 0.2
 
 
 def claims(paper: Reproduction) -> Iterator[Claim]:
-    accurate = leads(["LJELSR"], [*RIVALS, "kmeans"], {"accuracy": AT_LEAST})
     text = "LJELSR is at least as accurate as every rival"
-    yield from claims_on(paper, text, accurate, paper.own, by_protocol=True)
+    yield from claims_on(paper, text, leads(["LJELSR"], [*RIVALS, "kmeans"]), paper.own, by_protocol=True)
     text = "LJELSR has the lowest p-value for all its top GO terms"
     yield from claims_on(paper, text, _lowest_p_values, ["all_aml", "colon"], others=())
     text = "LJELSR has the lowest p-value for most of its top GO terms"
     others = [name for name in paper.datasets if name not in paper.own]
-    yield from claims_on(paper, text, _mostly_lowest_p_values, ["esca"], others)
+    yield from claims_on(paper, text, partial(_lowest_p_values, most=True), ["esca"], others)
     text = "LJELSR finds the most known disease genes"
     others = paper.datasets if paper.biology.has_pools else []
     yield from claims_on(paper, text, most_pool_genes("LJELSR", RIVALS), ["esca"], others)
@@ -43,46 +34,55 @@ def claims(paper: Reproduction) -> Iterator[Claim]:
 
 
 def _lowest_p_values(paper: Reproduction, dataset: str, most: bool = False) -> Outcome:
-    p = {method: paper.go.terms(dataset, method, measured=False)["p"] for method in SELECTORS}
-    terms = best_terms(paper.go, dataset).index
-    if terms.empty:
-        return Outcome(False, f"LJELSR has no term at p < {CUT_OFF}.")
-    theirs = np.min([p[rival][terms] for rival in RIVALS], axis=0)
-    wins, ties = (int(relation(p["LJELSR"][terms], theirs).sum()) for relation in (np.less, np.equal))
-    own_best = ", ".join(f"{method} {p_number(values.min())}" for method, values in p.items())
-    return Outcome(
-        wins > len(terms) / 2 if most else wins == len(terms),
-        f"It is lowest for {wins} of its {counted(len(terms), 'best term')}, and ties for {ties}. "
-        f"Each method's own best p: {own_best}.",
-    )
-
-
-def _mostly_lowest_p_values(paper: Reproduction, dataset: str) -> Outcome:
-    return _lowest_p_values(paper, dataset, most=True)
+    refuse_few_symbols(paper, dataset, "LJELSR")
+    outcomes, evidence = [], ""
+    for fit in paper.fits(dataset, "LJELSR"):
+        ours = best_terms(paper.go, dataset, fit)["p"]
+        theirs = np.min(
+            [paper.go.terms(dataset, rival, False, fit)["p"][ours.index] for rival in RIVALS], axis=0
+        )
+        wins, ties = int((ours < theirs).sum()), int((ours == theirs).sum())
+        outcomes.append(wins > len(ours) / 2 if most else wins == len(ours) > 0)
+        evidence = evidence or (
+            f"On all samples it is lowest for {wins} of its {counted(len(ours), 'best term')} at p < "
+            f"{CUT_OFF}, and ties for {ties}."
+        )
+    return by_fits(outcomes, evidence)
 
 
 def _sparser(paper: Reproduction, dataset: str) -> Outcome:
-    coefs = {method: paper.result(dataset, method).coef for method in ("LJELSR", "JELSR")}
-    if not all(coef.size for coef in coefs.values()):
-        raise Unavailable("The fits have no coef_.")
-    ours, theirs = (non_zero(coef) for coef in coefs.values())
+    """At equal α₂ and β, so that only the L1 penalty differs."""
+    ljelsr, jelsr = (paper.result(dataset, method) for method in ("LJELSR", "JELSR"))
+    position = {repr(sorted(point.items())): at for at, point in enumerate(jelsr.points)}
+    pairs = []
+    for at, point in enumerate(ljelsr.points):
+        twin = {
+            "alpha" if name == "alpha2" else name: value for name, value in point.items() if name != "alpha1"
+        }
+        if (other := position.get(repr(sorted(twin.items())))) is not None:
+            pairs.append((ljelsr.n_nonzero[at], jelsr.n_nonzero[other]))
+    if not (pairs := [pair for pair in pairs if np.min(pair) >= 0]):
+        raise Unavailable("The two grids have no α₂ and β in common.")
+    ours, theirs = np.swapaxes(pairs, 0, 1)  # each is points × splits
+    sparser, denser = ours < (1 - SAME_COUNT) * theirs, ours > (1 + SAME_COUNT) * theirs
+    vanished = (ours == 0) & (theirs == 0)
     evidence = (
-        f"At each method's best point, {ours.sum():,} of LJELSR's {ours.size:,} entries reach "
-        f"{NEGLIGIBLE:.2%} of the largest, against {theirs.sum():,} of JELSR's."
+        f"At equal α₂ and β, it has fewer non-zero entries in {sparser.mean():.0%} of the grid's fits and "
+        f"more in {denser.mean():.0%}. In {vanished.mean():.0%}, nothing is left of either P."
     )
-    saving = 1 - ours.mean() / (theirs.mean() or 1)
-    if abs(saving) < SAME_COUNT:
-        evidence += f" That is a tie, within {SAME_COUNT:.0%}."
-    return Outcome(bool(saving >= SAME_COUNT), evidence + collapse_note(paper, dataset, coefs))
+    if not (sparser | denser).any():
+        return Outcome("inconclusive", evidence)
+    more_often = sparser.sum(axis=0) > denser.sum(axis=0)
+    return by_fits(more_often.tolist(), evidence, "folds, that it is sparser more often than denser")
 
 
 def _never_rises(paper: Reproduction, dataset: str) -> Outcome:
-    result = paper.result(dataset, "LJELSR")
-    if len(result.objective) < 2:
-        raise Unavailable("The fit ended after one iteration, so there is no step to judge.")
-    changes = np.diff(result.objective) / np.maximum(np.abs(result.objective[:-1]), np.finfo(float).tiny)
-    rises = int((changes > ROUNDING).sum())
-    size = f", by up to {100 * changes.max():.2g}%" if rises else ""
-    where = point_text(result.points[result.best]) or "the given parameters"
-    evidence = f"It rose in {rises} of {counted(len(changes), 'step')}{size}, at {where}."
-    return Outcome(not rises, evidence + collapse_note(paper, dataset, ["LJELSR"]))
+    """A theorem covers the whole grid, so it fails if any point fails."""
+    n_rises = paper.result(dataset, "LJELSR").n_rises
+    if n_rises.max(initial=-1) < 0:
+        raise Unavailable("The fits have no objective_.")
+    rose = n_rises > 0
+    evidence = f"Under Algorithm 1 as printed, it rises in {rose.sum():,} of the grid's {rose.size:,} fits."
+    share = rose.any(axis=0).mean()
+    verdict: Verdict = "does not hold" if share >= SURE_TO_RECUR else "inconclusive" if share else "holds"
+    return Outcome(verdict, evidence)

@@ -7,10 +7,11 @@ from matplotlib import colormaps
 from matplotlib.colors import LogNorm
 
 from genesieve.config.published import PENALTY, SPARSITY_FITS
+from genesieve.evaluation.traces import NEGLIGIBLE, non_zero
 from genesieve.report.figures.style import label, new_figure
 from genesieve.report.model import Picture
 from genesieve.report.papers.drawing import blank_picture
-from genesieve.report.papers.ljelsr.measures import NEGLIGIBLE, non_zero, relative_sizes
+from genesieve.report.papers.ljelsr.measures import relative_sizes
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Unavailable
 

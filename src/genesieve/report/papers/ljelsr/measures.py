@@ -5,22 +5,19 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from genesieve.evaluation.traces import VANISHED
 from genesieve.report.papers.reproduction import Reproduction
-from genesieve.report.tables.biology import Biology
+from genesieve.report.tables.biology import Biology, Unavailable
 from genesieve.report.tables.cells import listed
 
 RIVALS = ("JELSR", "ReDaC", "SMART")
 SELECTORS = ("LJELSR", *RIVALS)
-# The floor under |P| in the reweighting. Not imported, since that would load the solvers.
-EPSILON = 1e-12
 N_TERMS, CUT_OFF = 10, 0.01
-# Reweighting shrinks a coefficient without end and never to 0, so one below this share of the largest counts.
-NEGLIGIBLE = 1e-4
 
 
-def best_terms(biology: Biology, dataset: str) -> pd.DataFrame:
+def best_terms(biology: Biology, dataset: str, fit: int | None = None) -> pd.DataFrame:
     """LJELSR's best terms, chosen as the paper does."""
-    terms = biology.terms(dataset, "LJELSR", measured=False)
+    terms = biology.terms(dataset, "LJELSR", measured=False, fit=fit)
     return terms[terms["p"] < CUT_OFF].head(N_TERMS)
 
 
@@ -28,8 +25,11 @@ def relative_sizes(coef: np.ndarray) -> np.ndarray:
     return np.abs(coef) / (np.abs(coef).max() or 1)
 
 
-def non_zero(coef: np.ndarray) -> np.ndarray:
-    return relative_sizes(coef) >= NEGLIGIBLE
+def refuse_few_symbols(paper: Reproduction, dataset: str, method: str) -> None:
+    """A p-value from a fraction of a list cannot be set against one from the whole."""
+    known, genes = paper.go.symbols(dataset, method), paper.go.genes(dataset, method)
+    if len(known) < 2 / 3 * len(genes):
+        raise Unavailable(f"Under two thirds of {method}'s {len(genes)} genes have a known symbol.")
 
 
 def collapse_note(paper: Reproduction, dataset: str, methods: Iterable[str]) -> str:
@@ -37,10 +37,10 @@ def collapse_note(paper: Reproduction, dataset: str, methods: Iterable[str]) -> 
     coefs = {
         name: result.coef for name, result in paper.study.results_on(dataset).items() if result.coef.size
     }
-    collapsed = [name for name in methods if name in coefs and np.abs(coefs[name]).max() < EPSILON]
+    collapsed = [name for name in methods if name in coefs and np.abs(coefs[name]).max() < VANISHED]
     if not collapsed:
         return ""
     return (
-        f" On {dataset}, all of P is below ε = {EPSILON:g} at the best point of {listed(collapsed)}. "
+        f" On {dataset}, all of P is below ε = {VANISHED:g} at the best point of {listed(collapsed)}. "
         "The penalty then treats every gene alike, and sparsity plays no part in the selection."
     )

@@ -127,11 +127,13 @@ def _disease_genes(paper: Reproduction, name: str, dataset: str) -> Table:
 
 def _pool_genes(paper: Reproduction, name: str, dataset: str) -> Table:
     beside = bool(paper.published("scores", dataset=dataset, metric="verified_genes"))
-    header = ["Method", *["Paper's count"] * beside, "In the pool", "Genes, by their score in the pool"]
+    header = ["Method", "In the pool", "Genes, by their score in the pool"]
+    if beside:
+        header.insert(1, "Paper's count")
     note = f"* Selected by all of {listed(SELECTORS)}. † Selected by none of them but this row's method."
     table = Table(name, f"Each method's disease genes on {paper.title(dataset)}", header, [], [note])
     for method in paper.gene_methods(SELECTORS):
-        theirs = [paper_cell(paper, dataset, method, "verified_genes")] * beside
+        theirs = [paper_cell(paper, dataset, method, "verified_genes")] if beside else []
         with row_of(table, dataset, method, *theirs) as row:
             marked = []
             for gene in paper.biology.verified(dataset, method):
@@ -159,7 +161,7 @@ def _grids(paper: Reproduction) -> Table:
                     raise Unavailable(f"{method} lists no genes.", "not applicable")
                 largest = float(np.abs(result.coef).max()) if result.coef.size else None
                 shared = result.n_most_expressed
-                ends = (percent(end(result.grid_accuracy)) for end in (np.nanmin, np.nanmax))
+                ends = (percent(end(result.grid_scores)) for end in (np.nanmin, np.nanmax))
                 row += [
                     count_cell(len(result.points)),
                     Cell(f"{result.distinct_lists:.1f}".removesuffix(".0"), result.distinct_lists),

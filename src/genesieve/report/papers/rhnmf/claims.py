@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+import numpy as np
+
+from genesieve.evaluation.differences import Tally, difference
 from genesieve.report.model import Claim
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.papers.rhnmf.groups import (
@@ -16,16 +19,17 @@ from genesieve.report.papers.rhnmf.groups import (
     originals,
 )
 from genesieve.report.papers.verdicts import (
-    BEATS,
-    TIE,
+    Lead,
     Outcome,
+    by_fits,
+    by_leads,
     claims_on,
+    doubt_about,
     leads,
     most_pool_genes,
-    noise_text,
 )
 from genesieve.report.tables.biology import Unavailable
-from genesieve.report.tables.cells import listed, percent, value_text
+from genesieve.report.tables.cells import listed, value_text
 
 # A lead of "about" some size holds from this share of it upwards.
 ABOUT = 2 / 3
@@ -57,7 +61,7 @@ def claims(paper: Reproduction) -> Iterator[Claim]:
         yield from claims_on(paper, f"RHNMF's best α is {value_text(alpha)}", _best_alpha, [dataset], ())
     others = [name for name in raw if name not in BEST_ALPHA]
     yield from claims_on(paper, "RHNMF's best α is one of the paper's", _best_alpha, (), others)
-    best = leads(["RHNMF"], rivals, {"accuracy": BEATS, "nmi": BEATS})
+    best = leads(["RHNMF"], rivals, {"accuracy": 0.0, "nmi": 0.0})
     yield from claims_on(paper, "RHNMF has the best accuracy and NMI", best, [CELLS], cells, by_protocol=True)
 
     most = most_pool_genes("RHNMF", [method for method in GENE_METHODS if method != "RHNMF"])
@@ -72,35 +76,46 @@ def _best_alpha(paper: Reproduction, dataset: str) -> Outcome:
     wanted = [BEST_ALPHA[dataset]] if dataset in BEST_ALPHA else sorted(set(BEST_ALPHA.values()))
     if not (tried := [alpha for alpha in wanted if alpha in curve]):
         raise Unavailable(f"The grid has no result at α = {listed(map(value_text, wanted))}.")
-    ours, theirs = max(curve, key=curve.__getitem__), max(tried, key=curve.__getitem__)
-    evidence = f"Cross-validated accuracy is {percent(curve[theirs])}% at α = {value_text(theirs)}"
-    gap = curve[ours] - curve[theirs]
-    if gap < TIE:
-        equals = sum(curve[ours] - accuracy < TIE for accuracy in curve.values())
-        return Outcome(True, f"{evidence}, the highest, reached by {equals} of the {len(curve)} values.")
-    score = paper.result(dataset, "RHNMF").scores["held_out"]["accuracy"]
-    reach = (score.high - score.low) / 2
-    noise = noise_text(gap > reach, f"± {percent(reach)}")
-    return Outcome(False, f"{evidence} against {percent(curve[ours])}% at {value_text(ours)}: a gap {noise}.")
+    # Where the paper names no α for these data, the best of those that it names elsewhere.
+    theirs, result = max(tried, key=lambda alpha: curve[alpha].score), paper.result(dataset, "RHNMF")
+    if len(curve) == 1:
+        raise Unavailable("The grid has no other α.")
+    data, fold_of = paper.study.datasets[dataset], paper.study.scores[dataset].fold_of
+    tallies = {
+        alpha: Tally(np.eye(data.n_classes)[result.grid_classes[point]], fold_of)
+        for alpha, (_, point) in curve.items()
+    }
+    ours, doubt = tallies.pop(theirs), doubt_about(paper, [dataset], ["RHNMF"], "held_out")
+    gaps = {
+        f"α = {value_text(alpha)}": difference(ours, other, data, "accuracy")
+        for alpha, other in tallies.items()
+    }
+    return by_leads(
+        [Lead(f"α = {value_text(theirs)}", rival, gap, doubt=doubt) for rival, gap in gaps.items()]
+    )
 
 
-def _finders(paper: Reproduction, dataset: str, gene: str) -> tuple[list[str], str]:
-    """Which of the eight methods list a gene, and that in words. The verdict does not depend on the pool."""
-    finders = [method for method in GENE_METHODS if gene in paper.biology.symbols(dataset, method)]
+def _finders(paper: Reproduction, dataset: str, gene: str) -> tuple[list[list[str]], str]:
+    """Which of the eight methods list a gene, in each fit, and that in words. The pool plays no part."""
+    by_fit = [
+        [method for method in GENE_METHODS if gene in paper.biology.symbols(dataset, method, fit)]
+        for fit in paper.fits(dataset, "RHNMF")
+    ]
     if gene not in paper.study.symbols(dataset):
         raise Unavailable(f"{gene} is not among the known symbols of {dataset}.")
-    names = f" ({', '.join(finders)})" if 0 < len(finders) < len(GENE_METHODS) else ""
-    evidence = f"{gene} is in {len(finders)} of the {len(GENE_METHODS)} lists{names}"
+    names = f" ({', '.join(by_fit[0])})" if 0 < len(by_fit[0]) < len(GENE_METHODS) else ""
+    evidence = f"{gene} is in {len(by_fit[0])} of the {len(GENE_METHODS)} lists from all samples{names}"
     with suppress(Unavailable):
         evidence += f", and is {'' if paper.biology.pooled(dataset, [gene]) else 'not '}in every disease pool"
-    return finders, evidence + "."
+    return by_fit, evidence + "."
 
 
 def _own_genes(paper: Reproduction, dataset: str) -> Outcome:
-    found = [_finders(paper, dataset, gene) for gene in OWN_GENES]
-    return Outcome(all(finders == ["RHNMF"] for finders, _ in found), " ".join(text for _, text in found))
+    by_gene, sentences = zip(*(_finders(paper, dataset, gene) for gene in OWN_GENES), strict=True)
+    outcomes = [all(finders == ["RHNMF"] for finders in fit) for fit in zip(*by_gene, strict=True)]
+    return by_fits(outcomes, " ".join(sentences))
 
 
 def _common_gene(paper: Reproduction, dataset: str) -> Outcome:
-    finders, evidence = _finders(paper, dataset, COMMON_GENE)
-    return Outcome(len(finders) == len(GENE_METHODS), evidence)
+    by_fit, evidence = _finders(paper, dataset, COMMON_GENE)
+    return by_fits([len(finders) == len(GENE_METHODS) for finders in by_fit], evidence)

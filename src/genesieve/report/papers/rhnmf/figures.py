@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from genesieve.report.figures.style import CLASS_COLOURS, colour_of, line_of
 from genesieve.report.model import Picture
 from genesieve.report.papers.drawing import blank_picture, panels, shared_legend
@@ -52,7 +50,7 @@ def _accuracy_against_alpha(paper: Reproduction, datasets: list[str]) -> Picture
         logged = raw | {"label": "RHNMF after log2", "linestyle": "--", "markerfacecolor": "white"}
         for name, look in ((dataset, raw), (copies.get(dataset, ""), logged)):
             if curve := curves.get(name):
-                axis.plot(list(curve), 100 * np.array(list(curve.values())), **look)
+                axis.plot(list(curve), [100 * own.score for own in curve.values()], **look)
         for method in ("NMF", "graph_only", "majority"):
             if score := study.score(dataset, method, "held_out"):
                 dashes = {"NMF": "-", "graph_only": "-.", "majority": ":"}[method]

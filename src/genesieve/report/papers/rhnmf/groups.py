@@ -1,6 +1,7 @@
 """The RHNMF paper's methods, and which of its tables each dataset of a study belongs in."""
 
 import math
+from typing import NamedTuple
 
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Unavailable
@@ -38,13 +39,19 @@ def originals(paper: Reproduction, single_cell: bool) -> list[str]:
     ]
 
 
-def alpha_curve(paper: Reproduction, dataset: str) -> dict[float, float]:
-    """RHNMF's cross-validated accuracy by ascending α; the best, where the grid has other axes."""
-    result, curve = paper.result(dataset, "RHNMF"), dict[float, float]()
+class AtAlpha(NamedTuple):
+    score: float
+    """Cross-validated."""
+    point: int
+
+
+def alpha_curve(paper: Reproduction, dataset: str) -> dict[float, AtAlpha]:
+    """RHNMF by ascending α; its best point, where the grid has other axes."""
+    result, curve = paper.result(dataset, "RHNMF"), dict[float, AtAlpha]()
     params = paper.spec.experiments[dataset, "RHNMF"].estimator["params"]
-    for point, accuracy in zip(result.points, result.grid_accuracy.tolist(), strict=True):
-        if "alpha" in point and not (params | point).get("relative") and not math.isnan(accuracy):
-            curve[float(point["alpha"])] = max(accuracy, curve.get(point["alpha"], 0))
+    for at, (point, score) in enumerate(zip(result.points, result.grid_scores.tolist(), strict=True)):
+        if "alpha" in point and not (params | point).get("relative") and not math.isnan(score):
+            curve[float(point["alpha"])] = max(AtAlpha(score, at), curve.get(point["alpha"], AtAlpha(0, at)))
     if not curve:
         raise Unavailable("The study does not tune RHNMF's α in the paper's units.")
     return dict(sorted(curve.items()))

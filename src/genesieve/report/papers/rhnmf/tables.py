@@ -21,6 +21,10 @@ from genesieve.report.tables.biology import Unavailable, count_cell
 from genesieve.report.tables.cells import listed, value_text
 
 NO_VALUES = "The paper's own table was not available, so none of its values stands beside ours."
+ROW_SUM = (
+    "As in the paper, the NMF methods rank a gene by the sum of its loadings. That is little more than its "
+    "mean, so their lists are mostly the most highly expressed genes, and not markers of the classes."
+)
 SCALE_NOTES = (
     "A _relative row tunes α in units of its own loss's scale. Where it closes a gap between a squared-loss "
     "method and an L2,1 one, that gap came from the published grid and not from the loss.",
@@ -99,7 +103,7 @@ def _pool_counts(paper: Reproduction, datasets: list[str]) -> Table:
         f"counts the measured genes that are. The paper has this table for {GENE_DATASET} only."
     )
     table = Table(
-        "table4", "Disease genes found by each method", ["Dataset", "Possible", *methods], [], [note]
+        "table4", "Disease genes found by each method", ["Dataset", "Possible", *methods], [], [note, ROW_SUM]
     )
 
     def count(dataset: str, method: str) -> Cell:
@@ -122,7 +126,7 @@ def _pool_genes(paper: Reproduction, name: str, dataset: str, which: str, finder
     others = [
         method for method in paper.gene_methods(GENE_METHODS, RELATIVE.values()) if method not in GENE_METHODS
     ]
-    table = Table(name, f"Disease genes {which} on {paper.title(dataset)}", header, [])
+    table = Table(name, f"Disease genes {which} on {paper.title(dataset)}", header, [], [ROW_SUM])
     for entry in paper.published("genes", table=name.removeprefix("table")):
         table.notes.append(f"The paper's text names {listed(entry['genes'].split())}.")
     with whole(table, dataset):

@@ -1,0 +1,93 @@
+"""The paired difference between two methods on one dataset, under the noise of samples and of repeats."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from genesieve.data.dataset import Dataset
+from genesieve.evaluation.metrics import METRICS, sample_weights
+
+LEVEL = 0.05
+# A sample is tested, and also trains the models that test the others. On noise that doubles the variance.
+TRAINING_NOISE = 2.0
+
+
+class Tally(NamedTuple):
+    shares: np.ndarray
+    """Repeats × samples × classes: how often the sample was given that class."""
+    fold_of: np.ndarray
+    """Repeats × samples. The samples of a fold share one fit, and so its luck."""
+
+
+class Difference(NamedTuple):
+    value: float
+    error: float
+    """The standard error."""
+    freedom: float
+    """Its degrees of freedom."""
+
+    def interval(self, level: float = LEVEL) -> tuple[float, float]:
+        reach = self.error * float(stdtrit(self.freedom, 1 - level / 2))
+        return max(self.value - reach, -1.0), min(self.value + reach, 1.0)
+
+    @property
+    def p(self) -> float:
+        return 2 * float(stdtr(self.freedom, -abs(self.value) / self.error))
+
+    @classmethod
+    def of(cls, value: float, parts: Sequence[tuple[float, float]]) -> "Difference":
+        """From independent variances and their degrees of freedom, by Satterthwaite's rule."""
+        variance = sum(part for part, _ in parts)
+        return cls(
+            value, math.sqrt(variance), variance**2 / sum(part**2 / freedom for part, freedom in parts)
+        )
+
+    @classmethod
+    def mean(cls, each: Sequence["Difference"]) -> "Difference":
+        parts = [((own.error / len(each)) ** 2, own.freedom) for own in each]
+        return cls.of(sum(own.value for own in each) / len(each), parts)
+
+
+def difference(first: Tally, second: Tally, dataset: Dataset, metric: str) -> Difference:
+    """The first's score less the second's, with a variance from two jackknives: of groups, and of folds."""
+    whole, by_group, by_fold = (
+        ours - theirs
+        for ours, theirs in zip(
+            _jackknife(first, dataset, metric), _jackknife(second, dataset, metric), strict=True
+        )
+    )
+    n_groups, n_repeats = len(by_group), len(first.shares)
+    of_samples = TRAINING_NOISE * (n_groups - 1) * by_group.var()
+    # As if one more group had gone each way (Bonett and Price 2012), so that agreement is no certainty.
+    weights = sample_weights(metric, dataset.y, np.ones(len(dataset.y)))
+    per_class = [
+        weights[dataset.y == label].sum() / len(set(dataset.group_codes[dataset.y == label]))
+        for label in range(dataset.n_classes)
+    ]
+    parts = [(float(of_samples + 2 * np.mean(np.square(per_class))), n_groups - 1.0)]
+    n_blocks = n_repeats if n_repeats > 1 else len(by_fold)
+    if n_blocks > 1:
+        share = 1 - 1 / n_blocks
+        parts.append((share * float(((by_fold - whole) ** 2).sum()), share * len(by_fold)))
+    return Difference.of(float(whole), parts)
+
+
+def _jackknife(tally: Tally, dataset: Dataset, metric: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The score; the scores without each group; and the scores without each fold of each repeat."""
+    (n_repeats, _, k), y, score = tally.shares.shape, dataset.y, METRICS[metric]
+    means = tally.shares.mean(axis=0)
+    of_group = np.zeros((dataset.group_codes.max() + 1, k, k))
+    np.add.at(of_group, (dataset.group_codes, y), means)
+    total = of_group.sum(axis=0)
+
+    # The other repeats stand in for a fold. Where there are none, its samples are left out.
+    changes = (means - tally.shares) / (n_repeats - 1) if n_repeats > 1 else -tally.shares
+    by_fold = np.zeros((n_repeats, tally.fold_of.max() + 1, k, k))
+    np.add.at(by_fold, (np.arange(n_repeats)[:, None], tally.fold_of, y), changes)
+    without_fold = (
+        np.maximum(total + by_fold.reshape(-1, k, k), 0) if by_fold[..., 0, 0].size > 1 else total[None]
+    )
+    return score(total), score(np.maximum(total - of_group, 0).round(12)), score(without_fold.round(12))

@@ -1,0 +1,73 @@
+"""95% intervals of the metrics. They stay open when every prediction is right, and when a class is tiny."""
+
+import numpy as np
+from scipy.special import betaincinv
+
+from genesieve.data.dataset import Dataset
+from genesieve.evaluation.metrics import METRICS, accuracy, recalls
+
+Z_95 = 1.959963984540054
+
+
+def intervals(
+    counts: np.ndarray, dataset: Dataset, resampled: np.ndarray | None = None
+) -> dict[str, tuple[float, float]]:
+    """For a confusion matrix: binomial, or as much wider as the `resampled` matrices vary.
+
+    The percentiles of those would not do. Of four samples in a class, a resample often scores just one.
+    """
+    k, resampled = dataset.n_classes, counts[None] if resampled is None else resampled
+    # A group's samples of one class count as one trial.
+    trials = np.bincount(np.unique([dataset.y, dataset.group_codes], axis=1)[0])
+    by_class, varied = recalls(counts), np.ma.masked_invalid(recalls(resampled))
+    below, above = _reaches(by_class, trials, varied.var(axis=0).filled(0))
+    departures = (varied - varied.mean(axis=0)).filled(0)
+    lengths = np.maximum(np.linalg.norm(departures, axis=0), 1e-6)
+    correlations = np.maximum(departures.T @ departures / np.outer(lengths, lengths), np.eye(k))
+
+    # The classes are not all at their limits at once (Zou and Donner 2008).
+    below, above = (
+        reach * np.sqrt(reach @ correlations @ reach) / (reach.sum() or 1) for reach in (below, above)
+    )
+    worst, best = _with_recalls(counts, by_class - below), _with_recalls(counts, by_class + above)
+    ends = {name: [float(metric(each)) for each in (worst, counts, best)] for name, metric in METRICS.items()}
+    right = accuracy(counts)
+    lower, higher = _reaches(right, trials.sum(), accuracy(resampled).var())
+    ends["accuracy"] = [float(right - lower), float(right + higher)]
+    sizes = counts.sum(axis=1)
+    # Cross-validation can fall below guessing, as when the matching of clusters flips. New samples do not.
+    if min(ends["balanced_accuracy"]) <= 1 / k:
+        for name in ("balanced_accuracy", "nmi", "ari"):
+            ends[name].append(float(METRICS[name](np.outer(sizes, sizes / sizes.sum()))))
+    # A single error does not rule out that the final model, which trains on more samples, makes none.
+    if sizes.sum() - np.trace(counts) <= 1 + 1e-9:
+        ends = {name: [*own, 1.0] for name, own in ends.items()}
+    return {name: (min(own), max(own)) for name, own in ends.items()}
+
+
+def wilson(share: np.ndarray, n: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    centre = share + Z_95**2 / (2 * n)
+    reach = Z_95 * np.sqrt(share * (1 - share) / n + Z_95**2 / (4 * n**2))
+    return (centre - reach) / (1 + Z_95**2 / n), (centre + reach) / (1 + Z_95**2 / n)
+
+
+def clopper_pearson(share: np.ndarray, n: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    hits, misses = np.maximum(share * n, 1e-9), np.maximum((1 - share) * n, 1e-9)
+    return betaincinv(hits, misses + 1, 0.025), betaincinv(hits + 1, misses, 0.975)
+
+
+def _reaches(share: np.ndarray, trials: np.ndarray, variance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How far the truth may lie below and above a share, which varies as one of fewer trials would."""
+    share = np.clip(share, 0, 1)
+    off_the_edge = (share * trials + 0.5) / (trials + 1)
+    as_few = np.clip(off_the_edge * (1 - off_the_edge) / (variance + 1e-12), 1, trials)
+    lows, highs = zip(clopper_pearson(share, trials), wilson(share, as_few), strict=True)
+    return np.clip(share - np.minimum(*lows), 0, share), np.clip(np.maximum(*highs) - share, 0, 1 - share)
+
+
+def _with_recalls(counts: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """New errors go evenly to the other classes, and errors that are mended come from all alike."""
+    k, sizes, present = len(counts), counts.sum(axis=1), recalls(counts)
+    errors = counts * (1 - np.eye(k)) * np.minimum((1 - wanted) / np.maximum(1 - present, 1e-12), 1)[:, None]
+    errors += (np.maximum(present - wanted, 0) * sizes)[:, None] * (1 - np.eye(k)) / (k - 1)
+    return np.maximum(errors + np.diag(wanted * sizes), 0)
