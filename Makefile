@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WRONG_PYTHON := The pinned packages have wheels for Python 3.11 to 3.13 only. Choose one: make PYTHON=python3.13
+# Where one of these has no wheel, pip would compile for a long time before it fails.
+COMPILED := h5py,llvmlite,matplotlib,numba,numpy,pandas,pyarrow,python-calamine,scikit-learn,scipy
 RUN = $(BIN)/genesieve run $(if $(MIRROR),--mirror "$(MIRROR)") $(if $(OFFLINE),--offline)
 
 .PHONY: example papers leaderboard reference test test-browser test-install test-slurm lint benchmark
@@ -36,13 +39,13 @@ benchmark: .venv/.has-test
 	$(BIN)/python -m benchmarks $(if $(MIRROR),--mirror "$(MIRROR)") $(ONLY)
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Needs Python 3.11 or later: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info[:2] <= (3, 13) else "$(WRONG_PYTHON)")'
 	$(PYTHON) -m venv .venv
 
 # .has-test is the package with its `test` extra, and so on; .has-run is the package alone.
 .PRECIOUS: .venv/.has-%
 .venv/.has-%: pyproject.toml requirements.txt | $(BIN)/python
 	@echo "Installing the pinned dependencies into .venv ..."
-	@$(BIN)/python -m pip install --quiet --constraint requirements.txt --editable ".$(if $(filter run,$*),,[$*])"
+	@$(BIN)/python -m pip install --quiet --only-binary $(COMPILED) --constraint requirements.txt --editable ".$(if $(filter run,$*),,[$*])"
 	@$(BIN)/python -m compileall -q src
 	@touch $@

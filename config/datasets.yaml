@@ -68,7 +68,7 @@ files:
 # Any other TCGA cohort of the same release. Its file has no checksum.
 cohort_url: https://raw.githubusercontent.com/RTCGA/RTCGA.rnaseq.20160128/a27dfdb25a025aa4e3fb92bd311808300f0033e0/data/{code}.rnaseq.20160128.rda
 
-# Samples in each cohort's file, used only to size jobs. The first four are counted, the rest are estimates.
+# Every cohort of the release, with its samples to size jobs. The first four are counted, the rest are estimates.
 cohort_samples: {
   ACC: 79, CHOL: 45, DLBC: 48, UCS: 57,
   ESCA: 196, HNSC: 566, PAAD: 183,

@@ -7,6 +7,7 @@ ROOT = Path(str(workflow.current_basedir)).resolve().parent
 if (ROOT / "src" / "genesieve").is_dir():
     sys.path.insert(0, str(ROOT / "src"))
 
+from genesieve.planning.ownership import study_files
 from genesieve.planning.snakefile import Run
 
 if Path(workflow.basedir).resolve() == ROOT:
@@ -16,6 +17,8 @@ if Path(workflow.basedir).resolve() == ROOT:
 else:
     # As a module, the workflow gets its config from the parent, whose config files are not ours.
     this_run = Run([], config)
+# Snakemake writes `config` into each job's script, and it may hold a URL's secrets.
+config = {}
 plan = this_run.plan
 LOGS = plan.outdir / "logs"
 
@@ -47,13 +50,6 @@ def rule_suffix(study):
     return re.sub(
         r"\W", lambda found: "_" if found[0] == "-" else f"_{ord(found[0])}_", study
     )
-
-
-def study_files(study):
-    names = ["scores", "genes", "samples", "timings", "not_run", "answer", "comparisons"]
-    if study.paper:
-        names += ["claims", "published"]
-    return [plan.outdir / study.name / f"{name}.tsv" for name in names]
 
 
 onstart:

@@ -1,10 +1,8 @@
 rule fetch:
     output:
-        f"{plan.inputs.cache}/{{name}}",
+        temp(touch(plan.output_of("fetch"))),
     log:
         f"{LOGS}/fetch/{{name}}.log",
-    wildcard_constraints:
-        name="|".join(map(re.escape, plan.jobs["fetch"])) or "$^",
     localrule: True
     conda:
         "../envs/genesieve.yaml"

@@ -5,13 +5,14 @@ for name, tables in plan.tables.items():
         name:
             "tables_" + rule_suffix(name)
         input:
-            **tables.inputs,
-            annotation=source_files(tables.work.annotation.values()),
+            **(
+                tables.inputs
+                | {"annotation": source_files(tables.inputs["annotation"])}
+            ),
             checks=this_run.checks_before(tables),
         output:
-            study_files(plan.studies[name]),
-            # Not the two folders themselves, which Snakemake would delete with any file of the user's.
-            plan.outdir / name / "tables" / "tables.xlsx",
+            # Not the folders themselves, which Snakemake would delete with any file of the user's.
+            [plan.outdir / name / file for file in study_files(plan.studies[name])],
             touch(plan.outdir / name / "figures" / ".complete"),
             section=tables.output,
         log:
@@ -43,3 +44,6 @@ rule report:
         job=lambda wildcards: plan.report,
     script:
         "../scripts/report.py"
+
+
+this_run.refuse_overwrites(rules.report.output.page)

@@ -1,7 +1,9 @@
-from pathlib import Path
-
 from genesieve.data.download import download
+from genesieve.errors import InputError
 from genesieve.planning.job_logs import job
 
-with job(snakemake) as source:
-    download(source, Path(snakemake.output[0]))
+with job(snakemake) as (source, target, failure):
+    # A user's URL was tried before planning, and no job has its secrets.
+    if source.may_change:
+        raise InputError(failure or f"{target} is missing. Run the same command again.")
+    download(source, target)

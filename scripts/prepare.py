@@ -1,5 +1,7 @@
 from genesieve.data.prepare import prepare
-from genesieve.planning.job_logs import job
+from genesieve.planning.job_logs import job, reading
 
-with job(snakemake) as recipe:
-    prepare(recipe, snakemake.input.files, snakemake.input.parts).save(snakemake.output[0])
+with job(snakemake) as (recipe, files):
+    with reading(snakemake.params.job.checksums):
+        dataset = prepare(recipe, files, snakemake.input.parts)
+    dataset.save(snakemake.output[0])

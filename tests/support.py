@@ -14,7 +14,8 @@ import numpy as np
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        name = self.path.lstrip("/")
+        name = self.path.lstrip("/").partition("?")[0]
+        self.server.requests.append((self.path, self.headers))
         self.server.hits[name] += 1
         faults = self.server.faults.get(name)
         fault = faults.pop(0) if faults else None
@@ -25,8 +26,13 @@ class Handler(BaseHTTPRequestHandler):
             self.send_response(429)
             self.send_header("Retry-After", fault.split()[-1])
             self.end_headers()
+        elif self.headers.get("If-None-Match", "") == self.server.headers.get("ETag"):
+            self.send_response(304)
+            self.end_headers()
         elif fault != "hang up":
             self.send_response(200)
+            for header in self.server.headers.items():
+                self.send_header(*header)
             if fault == "cut chunks":
                 self.send_header("Transfer-Encoding", "chunked")
                 body = b"%x\r\n%b\r\n" % (len(body), body)
@@ -46,10 +52,12 @@ def serve(files=None, faults=None):
     """Serve `files` (name → bytes) at `server.url/name`. `server.hits` counts the GETs of each name.
 
     `faults` maps a name to what its first requests meet: an HTTP status, "cut", "cut chunks",
-    "cut unsized", "stall", "hang up" or "retry after 70".
+    "cut unsized", "stall", "hang up" or "retry after 70". `server.headers` go with every file, and
+    `server.requests` has each request's path and headers.
     """
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.files, server.faults, server.hits = dict(files or {}), dict(faults or {}), Counter()
+    server.headers, server.requests = {}, []
     server.url, server.closing = f"http://127.0.0.1:{server.server_port}", Event()
     Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     try:

@@ -19,6 +19,8 @@ __variables__:
       cancel: scancel
     lsf:
       known_by: bsub
+      # One slot, since some sites multiply the memory by the slots and others do not.
+      threads: 1
       submit: >-
         bsub -J {rule} -o .snakemake/cluster/%J.log
         -n {threads} -M {resources.mem_mb}MB -R 'span[hosts=1] rusage[mem={resources.mem_mb}MB]'
@@ -43,7 +45,8 @@ __variables__:
         qsub -V -S /bin/sh -N {rule} -j oe -o .snakemake/cluster/
         -l select=1:ncpus={threads}:mem={resources.mem_mb}mb -l walltime=$(({resources.runtime} * 60))
         $GENESIEVE_SUBMIT_OPTIONS "$1"
-      queue: qselect -u "$(id -un)"
+      # By state, since Torque goes on listing finished jobs. It may refuse PBS Pro's suspended states.
+      queue: qselect -u "$(id -un)" -s EHQRTW && (qselect -u "$(id -un)" -s SU 2>/dev/null || true)
       cancel: qdel
   found: ?[name for name, each in schedulers.items() if shutil.which(each["known_by"])]
   scheduler: ?schedulers[os.environ.get("GENESIEVE_SCHEDULER") or (found + ["pbs"])[0]]

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import re
-import shutil
 import time
 import uuid
 from collections.abc import Iterator
@@ -16,6 +15,8 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the workflow inside the package; a checkout has it at the top.
 WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
 PARTIAL_SUFFIX = ".partial"
+ANY_DIGEST = "[0-9a-f]" * 16
+"""A glob for what `digest` returns."""
 # A younger scratch file may belong to a cluster job that outlived its run.
 SCRATCH_LIFETIME_SECONDS = 3600
 
@@ -29,38 +30,21 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(target)
+    except OSError as error:
+        if error.filename not in (None, str(scratch)):
+            raise
+        # A full disk names no file, and the scratch name means nothing to the user.
+        raise OSError(error.errno, error.strerror or str(error), str(target.absolute())) from error
     finally:
         scratch.unlink(missing_ok=True)
 
 
 def remove_old_scratch(folder: Path) -> None:
     """Remove what `atomic` left behind in killed jobs."""
-    for scratch in folder.rglob(f".*{PARTIAL_SUFFIX}"):
+    for scratch in folder.rglob(f".{ANY_DIGEST * 2}{PARTIAL_SUFFIX}"):
         with suppress(FileNotFoundError):
             if scratch.stat().st_mtime < time.time() - SCRATCH_LIFETIME_SECONDS:
                 scratch.unlink()
-
-
-@contextmanager
-def replacing(folder: Path) -> Iterator[Path]:
-    """Yield a scratch folder whose files then replace those put into `folder` this way before.
-
-    Any other file there, such as a figure that the user edited and saved under a new name, stays.
-    """
-    scratch, record = folder / ".building", folder / ".generated"
-    shutil.rmtree(scratch, ignore_errors=True)
-    scratch.mkdir(parents=True)
-    try:
-        yield scratch
-        names = sorted(str(path.relative_to(scratch)) for path in scratch.rglob("*") if path.is_file())
-        for name in record.read_text("utf-8").splitlines() if record.exists() else []:
-            (folder / name).unlink(missing_ok=True)
-        write_text(record, "\n".join(names))
-        for name in names:
-            (folder / name).parent.mkdir(exist_ok=True)
-            (scratch / name).replace(folder / name)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
@@ -85,5 +69,6 @@ def slug(name: str) -> str:
 
 def remove_siblings(stamp: str | os.PathLike[str]) -> None:
     """Withdraw the stamps of earlier plans, before the tables or the page are replaced."""
-    for earlier in Path(stamp).parent.iterdir():
-        earlier.unlink()
+    for earlier in Path(stamp).parent.glob(f"{ANY_DIGEST}*"):
+        if earlier != Path(stamp):
+            earlier.unlink()

@@ -6,7 +6,7 @@ import pytest
 from genesieve.config.loading import BUNDLED, parse_yaml, read_config
 from genesieve.data.prepare import prepare
 from genesieve.errors import InputError
-from genesieve.evaluation.checks import check_study
+from genesieve.evaluation.checks import check_studies
 from genesieve.planning.plan import Plan
 from genesieve.planning.snakefile import merged_config
 
@@ -19,10 +19,14 @@ def plan_of(methods="{kmeans: {}}", top="", study="", datasets="[all_aml]"):
 def check(plan):
     """The check job, and the prepare jobs that it needs."""
     for job in plan.jobs["prepare"].values() if plan.check.inputs["datasets"] else ():
-        prepare(job.work, **job.inputs).save(job.output)
+        prepare(*job.work, job.inputs["parts"]).save(job.output)
     paths = iter(plan.check.inputs["datasets"])
-    for sources, names in plan.check.work:
-        check_study(sources, {name: next(paths) for name in names})
+    check_studies((sources, {name: next(paths) for name in names}) for sources, names in plan.check.work)
+
+
+def nested_anchors(form, first):
+    levels = (f"a{n}: &a{n} " + form.format(", ".join([f"*a{n - 1}"] * 10)) for n in range(1, 10))
+    return "\n".join([f"a0: &a0 {first}", *levels])
 
 
 def experiment_of(methods):
@@ -48,6 +52,12 @@ def experiment_of(methods):
             {"methods": f"{{LJELSR: {{grid: {{alpha1: &v {list(range(300))}, alpha2: *v, beta: *v}}}}}}"},
             "limit is",
         ),
+        ({"top": "datasets: {x: {cohorts: [coad]}}", "datasets": "[x]"}, "Did you mean 'COADREAD'"),
+        ({"top": "a: &a [1, *a]"}, "line 1: the anchor &a refers to itself"),
+        ({"top": "a: &a {<<: *a}"}, "refers to itself"),
+        ({"top": nested_anchors("[{}]", "[1]")}, "line 7: this expands to over"),
+        ({"top": nested_anchors("{{<<: [{}]}}", "{x: 1}")}, "expands to over"),
+        ({"top": "a: " + "[" * 600 + "]" * 600}, "nested too deeply"),
         ({"datasets": "[al_aml]"}, "Did you mean 'all_aml'"),
         ({"top": "name: ../elsewhere"}, "cannot name a folder"),
         ({"top": "datasets: {../x: {from: colon}}"}, "cannot be a name"),
@@ -87,6 +97,28 @@ def test_a_fault_is_named_before_any_fit(changes, message, tmp_path, monkeypatch
     (tmp_path / "yeast.gmt").write_text("budding\t\tYAL001C\tYBR002W\n")
     with pytest.raises(InputError, match=message):
         check(plan_of(**changes))
+
+
+FAULTY = {
+    "a: {class: sklearn.decomposition.PAC}": "unknown class 'PAC'",
+    "b: {base: PCA, params: {svd_solver: quick}}": "Method 'b'.*svd_solver",
+    "c: {base: NMF, grid: {alfa: [1]}}": "unknown parameter 'alfa'",
+    "d: {base: GNMF, params: {alpha: -1}}": "Method 'd'.*alpha must be",
+    "e: {class: broken.Thing}": "Method 'e'.*NameError",
+    "f: {base: LJELSR, params: {max_iter: many}}": "Method 'f'.*max_iter",
+}
+
+
+@pytest.mark.parametrize("others", [{}, {"g: {class: nowhere.Thing}": "nowhere", "RHNFM: {}": "'RHNMF'"}])
+def test_every_unusable_method_is_named_at_once(others, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
+    (tmp_path / "broken.py").write_text("Thing = undefined")
+    with pytest.raises(InputError) as caught:
+        check(plan_of("{kmeans: {}, " + ", ".join(FAULTY | others) + "}"))
+    assert len(str(caught.value).splitlines()) == len(FAULTY | others)
+    for message in (FAULTY | others).values():
+        caught.match(message)
 
 
 def test_a_grid_replaces_the_catalogues_and_a_parameter_takes_its_axis():

@@ -19,6 +19,7 @@ ATTEMPTS = 5
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
     monkeypatch.setattr(module, "RETRY", module.RETRY.new(backoff_factor=0))
+    monkeypatch.setattr(module, "FIRST_WAIT_ON_429", 0)
     monkeypatch.setenv("no_proxy", "*")
 
 
@@ -113,6 +114,47 @@ def test_retry_after_is_honoured_and_a_host_that_keeps_refusing_is_left_alone(se
     failures = fetch_all([source(server), source(server, "b")], tmp_path)
     assert ["HTTP 429" in reason for reason in failures.values()] == [True, True]
     assert (waits, server.hits) == ([70] * (ATTEMPTS - 1), {"a": ATTEMPTS})
+
+
+def test_a_limit_with_no_time_is_waited_out_for_over_a_minute_aloud(server, tmp_path, monkeypatch, capsys):
+    monkeypatch.undo()
+    monkeypatch.setenv("no_proxy", "*")
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    server.faults["a"] = [429] * (ATTEMPTS - 1)
+    assert not fetch_all([source(server)], tmp_path)
+    assert waits == [5, 10, 20, 40]
+    assert "(HTTP 429). Waiting 40 s." in capsys.readouterr().err
+
+
+def test_a_host_that_asks_for_an_hour_is_not_asked_again(server, tmp_path):
+    server.faults["a"] = ["retry after 3600"]
+    failures = fetch_all([source(server), source(server, "b")], tmp_path)
+    assert ["Retry-After: 3600" in reason for reason in failures.values()] == [True, True]
+    assert server.hits == {"a": 1}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({}, {}),
+        ({"ETag": '"1"'}, {"ETag": '"2"'}),
+        (
+            {"Last-Modified": "Tue, 02 Jan 2024 00:00:00 GMT"},
+            {"Last-Modified": "Mon, 01 Jan 2024 00:00:00 GMT"},
+        ),
+    ],
+)
+def test_a_users_file_is_transferred_again_unless_the_server_vouches_for_it(server, tmp_path, before, after):
+    own, target = Source("a", f"{server.url}/a", may_change=True), tmp_path / "a"
+    server.headers = before
+    download(own, target)
+    first = target.stat().st_ino
+    download(own, target)
+    assert (target.stat().st_ino == first) == bool(before)
+    server.files["a"], server.headers = BODY[::-1], after
+    download(own, target)
+    assert target.read_bytes() == BODY[::-1]
 
 
 def test_a_refusing_host_costs_only_its_own_files(server, tmp_path):

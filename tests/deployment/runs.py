@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 GENESIEVE = [sys.executable, "-m", "genesieve"]
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
+KEEP_SCRIPTS = "--skip-script-cleanup"
 
 OWN_METHOD = """
 import os, time
@@ -94,6 +95,11 @@ def tables(outdir):
     found = {path.name: path.read_text() for path in outdir.glob("s/*.tsv") if path.name != "timings.tsv"}
     assert "held_out" in found["scores.tsv"]
     return found
+
+
+def files_with(folder, word):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return [path for path in files if word in str(path) or word.encode() in path.read_bytes()]
 
 
 def finished(outdir):

@@ -65,5 +65,11 @@ def test_submission_and_status(scheduler, tmp_path, monkeypatch):
     run(tmp_path, "/bin/sh", "a job.sh", succeeds=False, env={variable: job, "PATH": os.defpath})
     assert status(another_job) == "failed"
 
+    if scheduler == "pbs":
+        torque = f'case "$*" in *SU) exit 2;; *"-s EHQRTW") ;; *) echo {job};; esac'  # lists finished jobs
+        assert status(torque) == "failed"
+        assert status(f'case "$*" in *SU) echo {job};; esac') == "running"
+    assert int(settings["max-threads"]) == (1 if scheduler in ("lsf", "sge") else 8)
+
     stand_in(submit, "exit 1")
     run(tmp_path, "/bin/sh", "-c", f'{command} "a job.sh"', succeeds=False)

@@ -2,6 +2,9 @@ import os
 import resource
 import signal
 
+import psutil
+import pytest
+
 from genesieve.planning.lock import lock_folder
 from tests.deployment.runs import (
     GENESIEVE,
@@ -15,6 +18,18 @@ from tests.deployment.runs import (
 
 LAUNCHER = [*GENESIEVE, "run", "tiny.json"]
 PLAIN = [*SNAKEMAKE, "--cores", "1", "--configfile", "tiny.json"]
+
+
+@pytest.mark.parametrize(("command", "status"), [(LAUNCHER, 143), (PLAIN, 1)], ids=["launcher", "plain"])
+def test_sigterm_stops_a_hanging_method(tmp_path, command, status):
+    write_study(tmp_path)
+    (tmp_path / "hold").touch()
+    with started(tmp_path, *command) as process:
+        wait_until((tmp_path / "holding").exists)
+        jobs = psutil.Process(process.pid).children(recursive=True)
+        process.terminate()
+        assert process.wait(timeout=120) == status
+        assert [job for job in jobs if job.is_running() and job.status() != psutil.STATUS_ZOMBIE] == []
 
 
 def test_after_ctrl_c_the_same_command_carries_on(tmp_path):
@@ -61,7 +76,7 @@ def test_a_failed_write_leaves_no_result(tmp_path):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
     )
     cause, log = output.splitlines()[-2:]
-    assert "File too large" in cause
+    assert f"File too large: '{outdir}/work/data/all_aml-" in cause
     assert log == f"  Log: {next(outdir.glob('logs/prepare/*.log'))}"
     assert not list(outdir.glob("work/data/*"))
 

@@ -4,6 +4,7 @@ import pytest
 
 from genesieve.cli.launch import _command
 from genesieve.files import WORKFLOW
+from tests.deployment.runs import GENESIEVE, run, write_study
 
 
 @pytest.mark.parametrize(
@@ -35,3 +36,15 @@ def test_a_folder_named_slurm_hides_the_bundled_profile_only_if_it_holds_one(tmp
     assert _command(tmp_path, tmp_path, ["--profile", "slurm"])[-1] == str(WORKFLOW / "profiles" / "slurm")
     (tmp_path / "slurm" / "config.yaml").touch()
     assert _command(tmp_path, tmp_path, ["--profile", "slurm"])[-1] == str(tmp_path / "slurm")
+
+
+def test_an_unknown_option_is_refused_in_snakemakes_name(tmp_path):
+    printed = run(tmp_path, *GENESIEVE, "run", "--ofline", succeeds=False)
+    assert "snakemake: error: unrecognized arguments: --ofline" in printed
+    assert "__main__" not in printed
+
+
+def test_a_dry_run_names_every_unusable_method(tmp_path):
+    write_study(tmp_path, {"a": {"class": "own.Absent"}, "PCA": {"params": {"components": 2}}})
+    printed = run(tmp_path, *GENESIEVE, "run", "tiny.json", "--dry-run", succeeds=False)
+    assert "unknown class 'Absent'" in printed and "unknown parameter 'components'" in printed

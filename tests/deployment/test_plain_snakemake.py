@@ -1,6 +1,6 @@
 import json
 
-from tests.deployment.runs import ROOT, SNAKEMAKE, run, tables, write_study
+from tests.deployment.runs import KEEP_SCRIPTS, ROOT, SNAKEMAKE, files_with, run, tables, write_study
 from tests.support import serve
 
 PARENT = f"""
@@ -38,12 +38,21 @@ def test_use_as_a_module(tmp_path):
     assert not (tmp_path / "results").exists()
     assert "Nothing to be done" in run(tmp_path, *command)
 
+    mine = tmp_path / "benchmark/results/tiny/s/genes.tsv"
+    mine.write_text("my own")
+    assert str(mine) in run(tmp_path, *command, "--forceall", succeeds=False)
+    assert mine.read_text() == "my own"
 
-def test_files_are_fetched_by_a_rule_and_a_failure_fails_the_run(tmp_path):
+
+def test_urls_are_fetched_and_a_failure_fails_the_run(tmp_path):
     with serve({"counts.csv": b"gene,a,b\n"}) as server:
-        files = {"expression": f"{server.url}/counts.csv", "labels": f"{server.url}/gone.csv"}
+        files = {"expression": f"{server.url}/counts.csv", "labels": f"{server.url}/gone.csv?key=hunter2"}
         study = {"task": "clustering", "datasets": ["remote"], "methods": {"kmeans": {}}}
         write_study(tmp_path, datasets={"remote": files}, studies={"s": study})
-        output = run(tmp_path, *SNAKEMAKE, "--cores", "2", "--configfile", "tiny.json", succeeds=False)
+        output = run(
+            tmp_path, *SNAKEMAKE, "--cores", "2", "--configfile", "tiny.json", KEEP_SCRIPTS, succeeds=False
+        )
+    assert list(tmp_path.glob(".snakemake/scripts/*.py")) and "hunter2" not in output
+    assert files_with(tmp_path, "hunter2") == [tmp_path / "tiny.json"]
     assert [path.read_bytes() for path in (tmp_path / "resources").iterdir()] == [b"gene,a,b\n"]
     assert "Failed (1 job)" in output and "404" in output

@@ -75,7 +75,7 @@ def quick(experiment):
 def study_of(folder, entry, datasets=None, data=None, absent=(), fitted=False, lost=None):
     """A study from its config entry. Every disease has POOL as its pool, but bile duct cancer lacks ERBB2."""
     config = {"name": "test", "base_dir": str(folder), "datasets": datasets or {}, "studies": {"s": entry}}
-    spec = studies_of(checked(config))["s"]
+    spec = studies_of(checked(config), {})["s"]
     data = data or planted()
     present = {name: data for name in spec.datasets if name not in absent}
     annotation = {d.probe_map: d.probe_map for d in spec.datasets.values() if hasattr(d.probe_map, "exists")}

@@ -1,12 +1,15 @@
 """The papers' TCGA sets from download to tables, on synthetic files served from loopback."""
 
 import hashlib
+import json
 
 import pandas as pd
 import pytest
 
 from genesieve.config.loading import bundled
+from genesieve.data import recipes
 from genesieve.files import WORKFLOW
+from tests.deployment.runs import KEEP_SCRIPTS, SNAKEMAKE, files_with, run
 from tests.support import serve, write_cohort
 
 COHORTS = {"PAAD": 9, "ESCA": 10, "CHOL": 8}
@@ -63,6 +66,32 @@ def test_a_missing_cohort_costs_only_its_own_cells(tmp_path, server, genesieve):
     hits = server.hits.total()
     assert "paad_hnsc_chol: not run" in genesieve("run", "c.yaml", "--offline")
     assert server.hits.total() == hits
+
+
+def test_a_url_with_secrets_among_braces(tmp_path, genesieve):
+    """One run for both, since each has to pass through every job."""
+    data, folder = recipes.all_aml(), tmp_path / "{a}"
+    folder.mkdir()
+    data.labels.to_csv(folder / "y{b}.csv")
+    with serve({"x.csv": data.expression.iloc[:, :50].T.to_csv().encode()}) as server:
+        url = server.url.replace("//", "//me:hunter2@") + "/x.csv?token=hunter2"
+        study = {"task": "clustering", "datasets": ["d"], "folds": 2, "runs": 2, "methods": {"kmeans": {}}}
+        config = {"base_dir": "{a}", "datasets": {"d": {"expression": url, "labels": "y{b}.csv"}}}
+        (folder / "c.yaml").write_text(json.dumps(config | {"studies": {"s": study}}))
+        printed = genesieve("run", "{a}/c.yaml", "--outdir", "out{c}", KEEP_SCRIPTS)
+    ((path, headers),) = server.requests
+    assert (path, headers["Authorization"]) == ("/x.csv?token=hunter2", "Basic bWU6aHVudGVyMg==")
+    assert "held_out" in (tmp_path / "out{c}/s/scores.tsv").read_text()
+    assert "hunter2" not in printed
+    assert files_with(tmp_path, "hunter2") == [folder / "c.yaml"]
+
+
+def test_a_rule_fetches_the_catalogues_files(tmp_path, server, checkout):
+    command = [*SNAKEMAKE[:4], checkout / "Snakefile", "--cores", "2", "--configfile", "c.yaml"]
+    (tmp_path / "c.yaml").write_text(CONFIG.replace("paad_esca_chol, esca, paad_hnsc_chol", "esca"))
+    run(tmp_path, *command, "--config", "resources=a{b}c", "--until", "prepare")
+    assert [path.name[:4] for path in (tmp_path / "a{b}c").iterdir()] == ["ESCA"]
+    assert list(tmp_path.glob("results/c/work/data/esca-*"))
 
 
 def test_fetch_uses_the_mirror_first_and_never_writes_to_it(tmp_path, server, genesieve):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from genesieve import __version__
+from genesieve.config.urls import URL, without_secrets
 from genesieve.errors import InputError, counted
 
 CONFIG_HELP = "a config file, or example (the default), papers or leaderboard"
@@ -16,7 +17,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser = _parser()
     options, rest = parser.parse_known_args(arguments)
     if rest and options.command not in (_run, _compare):
-        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+        parser.error(f"unrecognized arguments: {without_secrets(' '.join(rest))}")
     try:
         return options.command(options, rest)
     except InputError as error:
@@ -67,11 +68,14 @@ def _parser() -> argparse.ArgumentParser:
     compare.add_argument("--methods", metavar="A,B", help="default: a quick set; baselines are always added")
     for sub in (run, fetch):
         sub.add_argument("--study", metavar="NAME", action="append", dest="only", help="only this study")
+    for sub in (run, fetch, compare):
         sub.add_argument("--mirror", metavar="DIR", help="look for source files here first")
     for sub in (run, compare):
         sub.add_argument("--outdir", metavar="DIR", help="default: results/<name>")
-    run.add_argument("--offline", action="store_true", help="download nothing; missing datasets are not run")
-    run.add_argument("--config", "-C", nargs="+", metavar="KEY=VALUE", dest="settings", help="such as seed=1")
+        sub.add_argument("--offline", action="store_true", help="download nothing; use what is on disk")
+        sub.add_argument(
+            "--config", "-C", nargs="+", metavar="KEY=VALUE", dest="settings", help="as in seed=1"
+        )
     run.add_argument("--configfile", help=argparse.SUPPRESS)
     return parser
 
@@ -81,7 +85,9 @@ def _config(name: str, options: argparse.Namespace) -> dict[str, Any]:
 
     config = read_config(name)
     for setting in getattr(options, "settings", None) or []:
-        config |= parse_yaml(setting.replace("=", ": ", 1), f"--config {setting}")
+        config |= parse_yaml(
+            setting.replace("=", ": ", 1), f"--config {without_secrets(setting).partition('=')[0]}"
+        )
     for key in ("outdir", "mirror"):
         if getattr(options, key, None):
             config[key] = str(Path(getattr(options, key)).expanduser().resolve())
@@ -110,6 +116,8 @@ def _fetch(options: argparse.Namespace, _: list[str]) -> int:
 
 def _read_options(options: argparse.Namespace) -> dict[str, str]:
     keys = ("expression", "labels", "label_column", "group_column", "genes_in")
+    if any(URL.match(path or "") for path in (options.expression, options.labels)):
+        raise InputError("This command reads files on disk. Download them, or put the URLs into a config.")
     return {key: getattr(options, key) for key in keys if getattr(options, key)}
 
 
@@ -124,9 +132,7 @@ def _inspect(options: argparse.Namespace, _: list[str]) -> int:
 def _compare(options: argparse.Namespace, rest: list[str]) -> int:
     from genesieve.cli.compare import write_comparison
     from genesieve.cli.launch import launch
-    from genesieve.config.loading import read_config
 
     methods = [name.strip() for name in (options.methods or "").split(",") if name.strip()]
-    return launch(
-        read_config(write_comparison(_read_options(options), options.task, methods, options.outdir)), rest
-    )
+    path = write_comparison(_read_options(options), options.task, methods, options.outdir)
+    return launch(_config(str(path), options), rest)

@@ -2,12 +2,17 @@
 
 import io
 import itertools
+import os
+import re
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
 
+from genesieve.config.loading import read_config
 from genesieve.config.methods import method_catalogue
+from genesieve.config.schema import checked
+from genesieve.config.studies import studies_of
 from genesieve.data.dataset import Dataset
 from genesieve.data.describe import describe, suggest_preprocessing
 from genesieve.data.read import read_dataset
@@ -15,6 +20,7 @@ from genesieve.errors import InputError, unknown
 from genesieve.evaluation.splits import Splits
 from genesieve.evaluation.tasks.task import TASKS
 from genesieve.files import write_text
+from genesieve.planning.ownership import refuse_overwrites
 
 QUICK_METHODS = {
     "clustering": ["kmeans", "PCA", "NMF", "GNMF", "RHNMF", "LJELSR", "ReDaC", "graph_only"],
@@ -24,6 +30,8 @@ BASELINES = ["top_variance", "majority"]
 # Methods whose time grows with the cube of the samples are left out of the default beyond this.
 MOST_SAMPLES = {"LJELSR": 500}
 FOLDS, RUNS = 5, 20
+HEADER = "# Edit this, then run it again with `genesieve run` and this file's path.\n"
+EXTENSION = re.compile(r"(\.[a-z][a-z0-9]*)?(\.(gz|bz2|xz|zst|zip))?$", re.IGNORECASE)
 
 
 def write_comparison(files: dict[str, str], task: str | None, methods: list[str], outdir: str | None) -> Path:
@@ -33,13 +41,8 @@ def write_comparison(files: dict[str, str], task: str | None, methods: list[str]
         raise InputError(
             "compare needs each sample's class. Give --labels, or --label-column for h5ad and GEO."
         )
-    name = (
-        Path(files["expression"])
-        .name.lstrip(".")
-        .partition(".")[0]
-        .translate(str.maketrans("{}\\", "()_"))[:100]
-    )
-    folder = Path(outdir or f"results/{name}")
+    name = _name(Path(files["expression"]))
+    folder = Path(outdir).expanduser() if outdir else _folder(name, files)
     steps, reason = suggest_preprocessing(dataset)
     config = {
         "name": name,
@@ -57,21 +60,49 @@ def write_comparison(files: dict[str, str], task: str | None, methods: list[str]
     yaml.representer.ignore_aliases = lambda *_: True
     yaml.dump(config, text)
     path = folder / "config.yaml"
-    _save(
-        path, "# Edit this, then run it again with `genesieve run` and this file's path.\n" + text.getvalue()
-    )
+    refuse_overwrites(folder, studies_of(checked(config), {}).values(), [] if _is_ours(path) else [path])
+    _save(path, HEADER + text.getvalue())
     print(describe(dataset))
     print(f"\nUsing the suggested preprocessing. To change anything, edit {path} and run it.\n")
     return path
+
+
+def _name(expression: Path) -> str:
+    name = Path(os.path.abspath(expression)).name  # noqa: PTH100 (a link keeps its own name)
+    name = name if expression.is_dir() else EXTENSION.sub("", name, count=1)
+    return name.lstrip(".").translate(str.maketrans("{}\\", "()_"))[:100] or "data"
+
+
+def _folder(name: str, files: dict[str, str]) -> Path:
+    """results/<name>, or <name>-2 and so on where that holds the results of other data or other classes."""
+    folders = [Path("results", name), *(Path("results", f"{name}-{number}") for number in range(2, 1000))]
+    for folder in folders:
+        if _is_ours(folder / "config.yaml"):
+            saved = read_config(folder / "config.yaml").get("datasets") or {}
+            if any(_question(entry or {}) == _question(files) for entry in saved.values()):
+                return folder
+    for folder in folders:
+        if not (_is_ours(folder / "config.yaml") or (folder / "work" / "sections").exists()):
+            return folder
+    raise InputError(f"results/{name} and the numbered folders beside it are taken. Give --outdir.")
+
+
+def _question(entry: dict[str, Any]) -> list[Any]:
+    """What makes two comparisons the same one, whatever their methods."""
+    paths = [Path(str(entry.get(key))).expanduser().resolve() for key in ("expression", "labels")]
+    return [*paths, entry.get("label_column"), entry.get("layer")]
+
+
+def _is_ours(config: Path) -> bool:
+    return config.is_file() and not config.is_symlink() and HEADER.strip().encode() in config.read_bytes()
 
 
 def _methods(task: str | None, asked: list[str], dataset: Dataset) -> dict[str, list[str]]:
     """By task. With no task given, a method runs in the one that it was made for."""
     catalogue = method_catalogue()
     by_folded = {name.casefold(): name for name in catalogue}
-    for name in asked:
-        if name.casefold() not in by_folded:
-            raise unknown("method", name, catalogue, "--methods")
+    if absent := [name for name in asked if name.casefold() not in by_folded]:
+        raise InputError("\n".join(str(unknown("method", name, catalogue, "--methods")) for name in absent))
     chosen = {}
     for each in [task] if task else QUICK_METHODS:
         names = [by_folded[name.casefold()] for name in asked]
@@ -80,6 +111,8 @@ def _methods(task: str | None, asked: list[str], dataset: Dataset) -> dict[str, 
             names = [
                 name for name in QUICK_METHODS[each] if len(dataset.samples) <= MOST_SAMPLES.get(name, 1e9)
             ]
+            for name in sorted(set(QUICK_METHODS[each]) - set(names)):
+                print(f"{name} is left out: slow above {MOST_SAMPLES[name]} samples. --methods can name it.")
         if names:
             chosen[each] = list(dict.fromkeys(names + BASELINES))
     return chosen

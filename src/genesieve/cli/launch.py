@@ -12,58 +12,50 @@ from typing import Any
 
 from genesieve.config.loading import bundled, outdir_of
 from genesieve.config.schema import checked
-from genesieve.config.studies import studies_of
-from genesieve.errors import counted
-from genesieve.files import WORKFLOW, digest, write_text
+from genesieve.config.studies import Faults, studies_of
+from genesieve.config.urls import full_urls
+from genesieve.errors import InputError
+from genesieve.files import ANY_DIGEST, WORKFLOW, digest, write_text
 from genesieve.planning.inputs import Inputs
 from genesieve.planning.job_logs import LAUNCHED, failure_summary, failures
+from genesieve.planning.options import looks_only
+from genesieve.planning.ownership import refuse_overwrites
 
-# With one of these, Snakemake describes the workflow and runs no job.
-LOOK_ONLY = re.compile(
-    r"-[Fkp]*n[Fkpq]*|-[DSl]|--(dry-?run|(d3)?dag|(rule|file)graph|(detailed-)?summary|lint|list.*)(=.*)?"
-    r"|--conda-create-envs-only"
-)
 OWN_LOGGING = ("--verbose", "--printshellcmds", "-p", "--logger")
 SETS_CORES = ("--cores", "-c", "--jobs", "-j", "--executor", "-e")
 PROFILE_SETS_CORES = re.compile(rb"\b(cores|jobs|executor)\W?:")
 JOB_FAILED, BAD_INPUT = 1, 2
+# With `-m snakemake`, its messages would call it __main__.py.
+SNAKEMAKE = "import sys; sys.argv[0] = 'snakemake'; from snakemake.cli import main; main()"
 
 
-def fetch(config: dict[str, Any]) -> dict[str, str]:
-    """Download the files that a config needs. Returns the reason for each that could not be had.
-
-    Done before Snakemake starts, since a failed `fetch` job would hold up the tables of what did arrive.
-    """
-    config = checked(config)
-    inputs = Inputs(config)
-    downloads = inputs.downloads(studies_of(config).values())
-    if not downloads:
-        return {}
-    from genesieve.data.download import fetch_all
-
-    print(f"Downloading {counted(len(downloads), 'file')} to {inputs.cache}", file=sys.stderr)
-    failed = fetch_all(downloads.values(), inputs.cache)
-    for reason in failed.values():
-        print(reason, file=sys.stderr)
-    return failed
+def fetch(written: dict[str, Any]) -> dict[str, str]:
+    """Download the files that a config needs. Returns the reason for each that could not be had."""
+    config, faults = checked(written) | {"offline": False}, Faults()
+    studies = studies_of(config, faults).values()
+    if faults:
+        raise InputError("\n".join(faults.values()))
+    return Inputs(config).fetch(studies, full_urls(written))
 
 
-def launch(config: dict[str, Any], snakemake_options: list[str]) -> int:
-    config = checked(config)
-    outdir = config["base_dir"] / outdir_of(config)
-    if any(map(LOOK_ONLY.fullmatch, snakemake_options)):
+def launch(written: dict[str, Any], snakemake_options: list[str]) -> int:
+    config, faults = checked(written), Faults()
+    outdir, studies = config["base_dir"] / outdir_of(config), studies_of(config, faults).values()
+    refuse_overwrites(outdir, studies)
+    if looks_only(snakemake_options):
         return subprocess.call(_command(_save(config, outdir), outdir, snakemake_options))
-    if not config["offline"]:
-        config |= {"failed_downloads": fetch(config), "offline": True}
+    # Here, since a failed `fetch` job would hold up the tables of what did arrive. The plan names any faults.
+    failed = {} if faults else Inputs(config).fetch(studies, full_urls(written))
+    config |= {"failed_downloads": failed, "offline": True}
     if not any(option.startswith(OWN_LOGGING) for option in snakemake_options):
         snakemake_options = [*snakemake_options, "--logger", "genesieve"]
 
     started = time.time()
     status = _snakemake(_command(_save(config, outdir), outdir, snakemake_options))
-    for summary in () if status else outdir.glob("work/report/*.txt"):
+    for summary in () if status else outdir.glob(f"work/report/{ANY_DIGEST}.txt"):
         print(summary.read_text(encoding="utf-8"))
         print(f"Report: {outdir / 'report.html'}\nTables and figures: {outdir}", flush=True)
-    if failed := config["failed_downloads"]:
+    if failed:
         print(
             f"genesieve: could not download {', '.join(failed)}. What needs them is not run.", file=sys.stderr
         )
@@ -94,7 +86,7 @@ def _command(config: Path, outdir: Path, options: list[str]) -> list[str]:
             options[at + 1] = profile = _profile(options[at + 1])
             texts = [file.read_bytes() for file in Path(profile).glob("*.yaml")]
             has_cores |= not texts or any(map(PROFILE_SETS_CORES.search, texts))
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    command = [sys.executable, "-c", SNAKEMAKE, "--snakefile", str(WORKFLOW / "Snakefile")]
     # As options, since Snakemake would prefer a `profiles/default` in the user's folder, and announces ours.
     command += ["--workflow-profile", "none"]
     for key, value in bundled("../profiles/default/config.yaml").items():
@@ -114,12 +106,13 @@ def _profile(name: str) -> str:
 
 def _snakemake(command: list[str]) -> int:
     with subprocess.Popen(command, env=os.environ | {LAUNCHED: "1"}) as process:
-        earlier = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+        earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         try:
             return process.wait()
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, SystemExit):
             print("\nStopping the jobs ...", file=sys.stderr, flush=True)
-            process.wait()  # the terminal interrupts it too, and it cancels its cluster jobs
+            process.terminate()
+            process.wait()  # while it cancels its cluster jobs
             raise
         finally:
             signal.signal(signal.SIGTERM, earlier)

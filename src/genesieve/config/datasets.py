@@ -2,16 +2,16 @@
 
 import math
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from genesieve.config.experiment import Step, name_and_value
 from genesieve.config.loading import bundled
 from genesieve.config.settings import DatasetSpec
+from genesieve.config.urls import URL, url_id, without_secrets
 from genesieve.data.sources import Recipe, Source
 from genesieve.errors import InputError, unknown
-from genesieve.files import digest, slug
+from genesieve.files import slug
 
 SOURCE_KEYS = ("expression", "cohorts", "join", "from")
 READ_OPTIONS = ("label_column", "group_column", "genes_in")
@@ -20,7 +20,6 @@ STEPS_WITH_VALUE = {"floor": "20", "ceiling": "16000", "top_variance": "2000"}
 STEPS_WITH_VALUE |= {"keep_classes": "[A, B]", "subsample": "500", "keep_genes": "[TP53, MYC]"}
 USUAL_GENES = 20_502
 SPARSE_DENSITY = 0.1
-USUAL_COHORT_SAMPLES = 600
 USUAL_FILE_BYTES = 50_000_000
 
 
@@ -29,6 +28,11 @@ def catalogue_file(name: str) -> Source:
 
 
 def local_file(path: str, base_dir: Path, place: str) -> Path:
+    if URL.match(path):
+        raise InputError(
+            f"{place}: cannot read {without_secrets(path)}. Only 'expression' and 'labels' take a URL, "
+            "with http or https. Download the file, and give its path."
+        )
     # Configs written on Windows separate folders with backslashes.
     found = base_dir / Path(path.replace("\\", "/")).expanduser()
     if not found.is_file():
@@ -95,7 +99,10 @@ class DatasetScope:
         if "expression" in entry:
             spec = self._of_files(name, entry, place)
         elif "cohorts" in entry:
-            spec = self._of_cohorts(name, [code.upper() for code in entry["cohorts"]])
+            codes = [code.upper() for code in entry["cohorts"]]
+            if absent := [code for code in codes if code not in self.catalogue["cohort_samples"]]:
+                raise unknown("cohort", absent[0], self.catalogue["cohort_samples"], place)
+            spec = self._of_cohorts(name, codes)
         elif "join" in entry:
             spec = _joined(name, [self.spec(part, place, chain) for part in entry["join"]], place)
         else:
@@ -124,15 +131,15 @@ class DatasetScope:
         return DatasetSpec(name, recipe, shape=_guess_shape(files[0]), origins=(str(files[0]),))
 
     def _file(self, location: str, place: str) -> Source | Path:
-        url = urlsplit(location)
-        if url.scheme not in ("http", "https"):
+        if not location.strip().lower().startswith(("http://", "https://")):
             return local_file(location, self.base_dir, place)
         # Two URLs may end in the same file name.
-        return Source(f"{digest(location)[:8]}-{slug(PurePosixPath(url.path).name)}", location)
+        name = f"{url_id(location)}-{slug(Path(without_secrets(location)).name)}"
+        return Source(name, location, may_change=True)
 
     def _of_cohorts(self, name: str, codes: list[str]) -> DatasetSpec:
         parts = {code: Recipe(f"tcga_{code}", "tcga", (self._cohort_file(code),)) for code in codes}
-        samples = sum(self.catalogue["cohort_samples"].get(code, USUAL_COHORT_SAMPLES) for code in parts)
+        samples = sum(self.catalogue["cohort_samples"][code] for code in parts)
         diseases = self.catalogue["cohort_diseases"]
         return DatasetSpec(
             name,

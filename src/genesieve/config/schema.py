@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
-from jsonschema.exceptions import best_match
 
 from genesieve.config.loading import bundled
+from genesieve.config.urls import sealed
 from genesieve.errors import InputError, unknown
 
+ERRORS_SHOWN = 20
 SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
 SWITCHES |= {"false": False, "no": False, "off": False, "0": False}
 EXPONENT_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+")
@@ -18,14 +19,14 @@ WORDS |= {"number": "a number", "boolean": "true or false"}
 
 
 def checked(config: dict[str, Any]) -> dict[str, Any]:
-    """A copy of the config in the schema's types, with its defaults filled in and `base_dir` absolute."""
+    """A copy of the config in the schema's types, with defaults, an absolute `base_dir` and no secrets."""
     schema = bundled("schema.yaml")
-    typed = _coerce(config, schema)
+    typed = _coerce(sealed(config), schema)
     errors = list(Draft202012Validator(schema).iter_errors(typed))
     # A misspelt key also makes the right one missing, and the misspelling is the better message.
     misspelt = [error for error in errors if error.validator == "additionalProperties"]
-    if error := best_match(misspelt or errors):
-        raise _explain(error)
+    if messages := list(dict.fromkeys(str(_explain(error)) for error in misspelt or errors)):
+        raise InputError("\n".join(messages[:ERRORS_SHOWN]))
     defaults = {key: rule["default"] for key, rule in schema["properties"].items() if "default" in rule}
     config = defaults | typed
     return config | {"base_dir": str(Path(config["base_dir"]).expanduser().resolve())}

@@ -109,3 +109,10 @@ class Study:
         """The probe maps and disease scores."""
         files = [*(dataset.probe_map for dataset in self.datasets.values()), self.disease_scores]
         return [file for file in files if file]
+
+    @property
+    def own_files(self) -> list[Path]:
+        """Every input that the user gave by its path."""
+        files = [file for dataset in self.datasets.values() for file in dataset.files]
+        others = [*self.annotation_files, self.gene_sets, self.disease_pool]
+        return [file for file in (*files, *others) if isinstance(file, Path)]

@@ -22,17 +22,19 @@ RESERVED_NAMES = ("work", "logs", "report.html", "config.yaml")
 STUDY_DEFAULTS: dict[str, Any] = {"folds": 5, "runs": 50, "n_genes": 100, "annotation": "shipped"}
 
 Entry = dict[str, Any]
+Faults = dict[tuple[str, str], str]
+"""Why a method cannot be used, by the names of its study and itself."""
 
 
-def studies_of(config: Entry) -> dict[str, Study]:
-    """The studies of a checked config, or those of them that its `only` names."""
+def studies_of(config: Entry, faults: Faults) -> dict[str, Study]:
+    """The studies of a checked config, or those that its `only` names. Faulty methods go to `faults`."""
     for name in config.get("only", []):
         if name not in config["studies"]:
             raise unknown("study", name, config["studies"])
-    return {name: _study(name, config) for name in config.get("only") or config["studies"]}
+    return {name: _study(name, config, faults) for name in config.get("only") or config["studies"]}
 
 
-def _study(name: str, config: Entry) -> Study:
+def _study(name: str, config: Entry, faults: Faults) -> Study:
     place = f"config > studies > {name}"
     if name.casefold() in RESERVED_NAMES:
         raise InputError(f"{place}: the output folder uses the name '{name}' itself. Rename the study.")
@@ -59,10 +61,14 @@ def _study(name: str, config: Entry) -> Study:
     methods, experiments = {}, {}
     for method, method_entry in entry["methods"].items():
         method_place = f"{place} > methods > {method}"
-        methods[method], settings = _method(method, method_entry, method_place)
-        for named in (*method_entry.get("datasets", ()), *method_entry.get("per_dataset", ())):
-            if named not in scope.names:
-                raise unknown("dataset", named, scope.names, method_place)
+        try:
+            methods[method], settings = _method(method, method_entry, method_place)
+            for named in (*method_entry.get("datasets", ()), *method_entry.get("per_dataset", ())):
+                if named not in scope.names:
+                    raise unknown("dataset", named, scope.names, method_place)
+        except InputError as error:
+            faults[name, method] = str(error)
+            continue
         # What is not made of genes is always classified, since it is there to be hard to beat.
         inputs = method_catalogue().get(methods[method].base or "", {}).get("inputs")
         for dataset in datasets.values():
@@ -81,7 +87,8 @@ def _study(name: str, config: Entry) -> Study:
                 runs=entry["runs"],
                 n_listed=entry["n_genes"],
             )
-            _check_grid(experiment, method_place)
+            if fault := _grid_fault(experiment):
+                faults[name, method] = f"{method_place}: {fault}"
 
     own_files = {
         key: local_file(entry[key], base_dir, place) for key in ("gene_sets", "disease_pool") if key in entry
@@ -102,7 +109,7 @@ def _study(name: str, config: Entry) -> Study:
         disease_pool=own_files.get("disease_pool"),
         disease_scores=catalogue_file(DISEASE_SCORES) if downloads else None,
     )
-    for dataset_name in datasets:
+    for dataset_name in () if faults else datasets:
         study.side_fits[dataset_name] = side_fits(
             study.paper, dataset_name, study.experiments_on(dataset_name)
         )
@@ -170,12 +177,13 @@ def _overridden(settings: Entry, change: Entry) -> Entry:
     return {"class": settings["class"], "params": params, "grid": grid}
 
 
-def _check_grid(experiment: Experiment, place: str) -> None:
+def _grid_fault(experiment: Experiment) -> str:
     if experiment.n_points > MAX_GRID_POINTS:
-        raise InputError(
-            f"{place}: the grid has {experiment.n_points:,} points, and the limit is {MAX_GRID_POINTS:,}. "
+        return (
+            f"the grid has {experiment.n_points:,} points, and the limit is {MAX_GRID_POINTS:,}. "
             "Use fewer values."
         )
     for name, values in experiment.grid.items():
         if len({json.dumps(value, sort_keys=True) for value in values}) < len(values):
-            raise InputError(f"{place}: '{name}' repeats a value in {values}. Write decimals with a point.")
+            return f"'{name}' repeats a value in {values}. Write decimals with a point."
+    return ""

@@ -15,6 +15,8 @@ class Source:
     sha256: str | None = None
     git_blob: str | None = None
     """Git's id of the content, which pins a file whose SHA-256 is not known."""
+    may_change: bool = False
+    """A user's URL, whose server is asked for a newer version on each run."""
 
     def matches(self, path: Path) -> bool:
         """Whether `path` is a file that passes the checksum. With no checksum, any file does."""

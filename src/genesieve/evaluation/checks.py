@@ -1,6 +1,9 @@
 """The check job: what needs the data or a method's class, looked at before any fit starts."""
 
-from collections.abc import Iterator, Mapping
+import inspect
+import math
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -8,41 +11,68 @@ from typing import Any
 from sklearn.base import clone
 
 from genesieve.config.experiment import Experiment
+from genesieve.config.settings import Study
+from genesieve.config.studies import Faults
 from genesieve.data.dataset import Dataset
 from genesieve.errors import InputError, unknown
-from genesieve.evaluation.estimators import realise
+from genesieve.evaluation.estimators import error_text, realise
 from genesieve.evaluation.model import Training
 from genesieve.evaluation.splits import Splits
 from genesieve.planning.jobs import Sources
 
 
-def check_study(sources: Sources, prepared: Mapping[str, Path]) -> None:
-    """Raise an InputError for the first fault. `prepared` has the datasets that are worth opening."""
-    study = sources.study
-    for name in sources.datasets:
-        spec, experiments = study.datasets[name], study.experiments_on(name)
-        n_training = spec.shape[0] * (study.folds - 1) // study.folds
-        if name in prepared and experiments:
-            with _blaming(f"Dataset '{name}'"):
-                dataset = Dataset.load(prepared[name])
-                n_training = _check_dataset(dataset, next(iter(experiments.values())))
-                _check_gene_sets(dataset, sources, name)
-        for method, experiment in experiments.items():
-            with _blaming(f"Method '{method}' on '{name}'"):
-                _check_method(experiment, spec.n_classes, n_training)
-    if study.disease_pool:
-        from genesieve.data.disease_pools import read_user_pool  # loads the readers, which few studies need
+def check_studies(studies: Iterable[tuple[Sources, Mapping[str, Path]]]) -> None:
+    """Raise one InputError for all faults. Each study comes with the datasets that are worth opening."""
+    faults: Faults = {}
+    for sources, prepared in studies:
+        study = sources.study
+        for name in sources.datasets:
+            n_training, experiments = _training_size(study, name), study.experiments_on(name)
+            if name in prepared and experiments:
+                with _noting(faults, study, f"Dataset '{name}'"):
+                    dataset = Dataset.load(prepared[name])
+                    n_training = _check_dataset(dataset, next(iter(experiments.values())))
+                    _check_gene_sets(dataset, sources, name)
+            _check_methods(study, name, n_training, faults)
+        if study.disease_pool:
+            from genesieve.data.disease_pools import read_user_pool  # loads the readers, which few need
 
-        with _blaming(f"Study '{study.name}'"):
-            read_user_pool(study.disease_pool)
+            with _noting(faults, study, f"Study '{study.name}'"):
+                read_user_pool(study.disease_pool)
+    if faults:
+        raise InputError("\n".join(dict.fromkeys(faults.values())))
+
+
+def faults_without_data(studies: Iterable[Study], code_dir: Path) -> Faults:
+    sys.path.append(str(code_dir))
+    faults: Faults = {}
+    for study in studies:
+        for name in study.datasets:
+            _check_methods(study, name, _training_size(study, name), faults)
+    return faults
+
+
+def _training_size(study: Study, name: str) -> int:
+    """No limit where the shape is a guess."""
+    spec = study.datasets[name]
+    return sys.maxsize if spec.custom or not spec.recipe else spec.shape[0] * (study.folds - 1) // study.folds
+
+
+def _check_methods(study: Study, dataset: str, n_training: int, faults: Faults) -> None:
+    for method, experiment in study.experiments_on(dataset).items():
+        with _noting(faults, study, f"Method '{method}' on '{dataset}'", method):
+            _check_method(experiment, study.datasets[dataset].n_classes, n_training)
 
 
 @contextmanager
-def _blaming(subject: str) -> Iterator[None]:
+def _noting(faults: Faults, study: Study, subject: str, method: str = "") -> Iterator[None]:
     try:
         yield
-    except ValueError as error:
-        raise InputError(f"{subject}: {error}") from error
+    except Exception as error:  # a user's module may raise anything
+        if not (method or isinstance(error, ValueError)):
+            raise
+        cause = str(error) if isinstance(error, ValueError) else error_text(error)
+        faults.setdefault((study.name, method or subject), f"{subject}: {cause}")
 
 
 def _check_dataset(dataset: Dataset, experiment: Experiment) -> int:
@@ -86,9 +116,21 @@ def _check_parameters(estimator: Any, n_training: int) -> None:
     if hasattr(estimator, "_parameter_constraints"):
         estimator._validate_params()
     params = estimator.get_params()
+    if type(estimator).__module__.startswith("genesieve."):
+        for name, parameter in inspect.signature(type(estimator)).parameters.items():
+            if type(parameter.default) in (int, float) and not _is_amount(params.get(name)):
+                raise InputError(
+                    f"{name} must be a finite number that is not negative, not {params[name]!r}."
+                )
+        if hasattr(estimator, "_check_parameters"):
+            estimator._check_parameters()
     for name, most in (("n_neighbors", n_training - 1), ("n_components", n_training)):
         if isinstance(params.get(name), int) and params[name] > most:
             raise InputError(
                 f"{name} is {params[name]}, but a fold trains on only {n_training} samples. "
                 f"Set it to {most} or less under the method's 'params'."
             )
+
+
+def _is_amount(value: Any) -> bool:
+    return value is None or (isinstance(value, int | float) and 0 <= value < math.inf)

@@ -17,9 +17,13 @@ from genesieve.files import file_hash
 
 LAUNCHED = "GENESIEVE_LAUNCHED"
 """Set by the launcher, which sums up the failures itself."""
-FAILED, REFUSED = "FAILED: ", "REFUSED: "
+STARTED, FAILED, REFUSED, BAD_INPUT = "started on ", "FAILED: ", "REFUSED: ", "BAD INPUT: "
 RULES_THAT_READ_INPUT = ("prepare", "check")
 FAILURES_SHOWN = 4
+
+
+class BadInputError(InputError):
+    """Gives the exit status of bad input, whichever rule finds it."""
 
 
 class Cause(NamedTuple):
@@ -39,12 +43,14 @@ def job(snakemake: Any) -> Iterator[Any]:
     with Path(snakemake.log[0]).open("w", encoding="utf-8") as log:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(log.fileno(), stream.fileno())
-    print(f"started on {os.uname().nodename}", flush=True)
+    print(STARTED + os.uname().nodename, flush=True)
     try:
         refuse_edits(planned.checksums)
         yield planned.work
     except InputError as error:
-        print(REFUSED + " ".join(str(error).split()), flush=True)
+        # The cause is the log's last line, so tabs stand for its line breaks.
+        lines = (line.replace("\t", " ") for line in str(error).splitlines())
+        print((BAD_INPUT if isinstance(error, BadInputError) else REFUSED) + "\t".join(lines), flush=True)
         sys.exit(1)
     except Exception as error:
         traceback.print_exc()
@@ -63,6 +69,20 @@ def refuse_edits(checksums: dict[Path, str]) -> None:
             raise InputError(f"{path} was edited during the run. Run the same command again.")
 
 
+@contextmanager
+def reading(checksums: dict[Path, str]) -> Iterator[None]:
+    """Read the files inside this block, and store what they give after it."""
+    # The times catch an edit that was undone.
+    times = {path: path.stat().st_mtime_ns for path in checksums}
+    refuse_edits(checksums)
+    try:
+        yield
+    finally:  # half a file would otherwise be blamed on its format
+        refuse_edits(
+            {path: checksums[path] if path.stat().st_mtime_ns == times[path] else "" for path in checksums}
+        )
+
+
 def failures(logs: Path, since: float) -> dict[Cause, list[Path]]:
     """The logs of the jobs that failed after `since`."""
     found = defaultdict(list)
@@ -74,8 +94,10 @@ def failures(logs: Path, since: float) -> dict[Cause, list[Path]]:
 
 def _cause(log: Path, rule: str) -> Cause | None:
     last = log.read_text(encoding="utf-8", errors="replace").rstrip().rpartition("\n")[2]
-    if REFUSED in last:
-        return Cause(last.partition(REFUSED)[2], is_bad_input=rule in RULES_THAT_READ_INPUT)
+    for mark in (BAD_INPUT, REFUSED):
+        if mark in last:
+            message = last.partition(mark)[2].replace("\t", "\n")
+            return Cause(message, is_bad_input=mark == BAD_INPUT or rule in RULES_THAT_READ_INPUT)
     if FAILED in last:
         return Cause(last.partition(FAILED)[2])
     if not last:

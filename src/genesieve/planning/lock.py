@@ -10,7 +10,7 @@ from genesieve.errors import InputError
 def lock_folder(outdir: Path) -> IO[str]:
     """Hold the folder until the returned file is closed. The system frees it however the run ends."""
     (outdir / "work").mkdir(parents=True, exist_ok=True)
-    lock = (outdir / "work" / "lock").open("w")
+    lock = (outdir / "work" / "lock").open("a")
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

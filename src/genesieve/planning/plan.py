@@ -1,7 +1,9 @@
 """Settings to jobs. Each job's output is named by a hash of all that decides it, so none is ever stale."""
 
+import uuid
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
@@ -10,19 +12,23 @@ from typing import Any
 from genesieve.config.loading import outdir_of
 from genesieve.config.schema import checked
 from genesieve.config.settings import DatasetSpec, SideFit, Study
-from genesieve.config.studies import studies_of
-from genesieve.data.sources import Recipe
+from genesieve.config.studies import Faults, studies_of
+from genesieve.config.urls import without_secrets
+from genesieve.data.sources import Recipe, Source
 from genesieve.errors import InputError
 from genesieve.files import PACKAGE, WORKFLOW, digest, slug
 from genesieve.planning.batches import Member, fit_batches, refit_batches
-from genesieve.planning.fingerprint import Code, class_code, folder_hash, module_code
-from genesieve.planning.inputs import Inputs, without_secrets
+from genesieve.planning.fingerprint import class_code, folder_hash, module_code
+from genesieve.planning.inputs import Inputs
 from genesieve.planning.jobs import Job, Keyed, Sources
+from genesieve.planning.ownership import sections_folder
 from genesieve.planning.sizing import Cost, Request, reading_request, scoring_request
 
 MAX_JOBS = 500_000
 # Each rule's outputs, below work/.
 OUTPUTS = {
+    # A receipt, for this run only. Snakemake would misread any braces in the path of the file itself.
+    "fetch": f"downloads/{{name}}.{uuid.uuid4().hex}",
     "prepare": "data/{name}.npz",
     "check": "checks/{name}.done",
     "fit": "fits/{name}.done",
@@ -38,13 +44,19 @@ class Plan:
         self.config = config = checked(config)
         self.outdir, self.inputs = outdir_of(config), Inputs(config)
         self.code_dir = Path(config["base_dir"], config["code_dir"])
-        self.studies = studies_of(config)
+        self._faults: Faults = {}
+        self.studies = studies_of(config, self._faults)
         self.jobs: dict[str, dict[str, Job]] = defaultdict(dict)
         """By rule, and then by the name in the output's path."""
         self._class_code = cache(lambda name: class_code(name, self.code_dir))
+        self._find_modules()
+        if self._faults:
+            self.refuse_unusable_methods()
 
         for name, source in self.inputs.downloads(self.studies.values()).items():
-            self.jobs["fetch"][name] = Job(self.inputs.cache / name, {}, source, self.code_dir)
+            self._add(
+                "fetch", name, {}, (source, self.inputs.path(source), config["failed_downloads"].get(name))
+            )
         self.tables = {name: self._plan_study(study) for name, study in self.studies.items()}
         self.check = self._plan_check()
         sections = [job.output for job in self.tables.values()]
@@ -56,6 +68,36 @@ class Plan:
     def output_of(self, rule: str) -> str:
         """The rule's output, with a wildcard `name`."""
         return str(self.outdir / "work" / OUTPUTS[rule])
+
+    def refuse_unusable_methods(self) -> None:
+        """The check job's look at the methods, for a run that will not get that far. It loads NumPy."""
+        with suppress(ImportError):  # with conda, only the jobs may have scikit-learn
+            from genesieve.evaluation.checks import faults_without_data
+
+            self._faults = faults_without_data(self.studies.values(), self.code_dir) | self._faults
+        if self._faults:
+            raise InputError("\n".join(dict.fromkeys(self._faults.values())))
+
+    def _find_modules(self) -> None:
+        for study in self.studies.values():
+            for (_, method), experiment in study.experiments.items():
+                for name in _class_names([experiment.estimator, experiment.grid, experiment.predictor]):
+                    if not self._class_code(name):
+                        self._faults[study.name, method] = (
+                            f"Method '{method}': cannot find the module of '{name}'. Write module.Class, "
+                            f"where the module is installed or is a .py file in {self.code_dir}."
+                        )
+
+    def _files(self, files: Iterable[Source | Path]) -> list[Path]:
+        """A job's inputs for these files: the receipts of downloads, and paths that Snakemake can take."""
+        fetches = self.jobs["fetch"]
+        paths = [
+            fetches[file.name].output
+            if isinstance(file, Source) and file.name in fetches
+            else self.inputs.path(file)
+            for file in files
+        ]
+        return [path for path in paths if "{" not in str(path)]
 
     def _add(self, rule: str, name: str, inputs: dict[str, list[Path]], work: Any, *more: Any) -> Job:
         output = self.outdir / "work" / OUTPUTS[rule].format(name=name)
@@ -73,12 +115,18 @@ class Plan:
                 scores, refits = self._plan_results(study, dataset, prepared)
                 inputs["scores"].append(scores)
                 inputs["refits"] += refits
+        checksums = self.inputs.checksums(
+            [*sources.annotation, *filter(None, [study.gene_sets, study.disease_pool])]
+        )
         key = digest(
             repr(replace(sources, annotation={})),
+            [self.inputs.checksum(file) for file in study.own_files],
             [_names(paths) for paths in inputs.values()],
             [folder_hash(folder) for folder in (PACKAGE, WORKFLOW / "config", WORKFLOW / "scripts")],
         )
-        return self._add("tables", f"{slug(study.name)}-{digest(study.name)[:6]}/{key}", inputs, sources)
+        inputs["annotation"] = self._files(sources.annotation)
+        name = f"{sections_folder(study.name)}/{key}"
+        return self._add("tables", name, inputs, sources, Request(0, 0), checksums)
 
     def _sources(self, study: Study) -> Sources:
         not_run, needed = {}, []
@@ -107,9 +155,13 @@ class Plan:
             module_code("genesieve.data.prepare").logic,
             folder_hash(PACKAGE / "data" / "example"),
         )
-        inputs = {"files": [self.inputs.path(file) for file in recipe.files], "parts": parts}
         return self._add(
-            "prepare", f"{slug(recipe.name)}-{key}", inputs, recipe, reading_request(dataset)
+            "prepare",
+            f"{slug(recipe.name)}-{key}",
+            {"files": self._files(recipe.files), "parts": parts},
+            (recipe, [self.inputs.path(file) for file in recipe.files]),
+            reading_request(dataset),
+            self.inputs.checksums(recipe.files),
         ).output
 
     def _plan_results(self, study: Study, dataset: DatasetSpec, prepared: Path) -> tuple[Path, list[Path]]:
@@ -167,8 +219,8 @@ class Plan:
     def _member(self, study: Study, dataset: DatasetSpec, name: str, wanted: SideFit) -> Member:
         experiment, method = wanted.experiment, study.methods[wanted.method]
         settings = asdict(experiment) | {"grid": experiment.axes}
-        functions = filter(None, [experiment.splitter, experiment.inputs])
-        code = [self._code_of(name, dotted) for dotted in (*functions, *_class_names(settings))]
+        names = filter(None, [experiment.splitter, experiment.inputs, *_class_names(settings)])
+        code = list(filter(None, map(self._class_code, names)))
         fitting, refit = (module_code(f"genesieve.evaluation.{module}") for module in ("fitting", "refit"))
         # More repeats add splits and change none, and only the refit has runs.
         of_refit = [settings.pop(key) for key in ("runs", "repeats", "fewer_if_large")]
@@ -177,14 +229,6 @@ class Plan:
         checksums = {path: own for each in (*code, fitting, refit) for path, own in each.files.items()}
         keyed = Keyed(name, experiment, fit_key, refit_key, wanted.method, wanted.points)
         return Member(keyed, Cost(dataset, experiment, method.cost), checksums, alone=not method.base)
-
-    def _code_of(self, method: str, dotted_name: str) -> Code:
-        if code := self._class_code(dotted_name):
-            return code
-        raise InputError(
-            f"Method '{method}': cannot find the module of '{dotted_name}'. "
-            f"Write module.Class, where the module is installed or is a .py file in {self.code_dir}."
-        )
 
     def _plan_check(self) -> Job:
         """One job looks at every method and at the user's own files, before any fit starts."""

@@ -2,22 +2,30 @@
 
 import os
 import shlex
+import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 from platformdirs import user_cache_path
 from snakemake.utils import update_config
 
 from genesieve.config.loading import read_config
+from genesieve.config.schema import checked
+from genesieve.config.studies import studies_of
+from genesieve.config.urls import URL, full_urls
 from genesieve.errors import InputError
-from genesieve.files import PACKAGE, WORKFLOW, remove_old_scratch
+from genesieve.files import PACKAGE, WORKFLOW, remove_old_scratch, remove_siblings
+from genesieve.planning.inputs import Inputs
 from genesieve.planning.job_logs import LAUNCHED, failure_summary, failures
 from genesieve.planning.jobs import Job
 from genesieve.planning.lock import lock_folder
+from genesieve.planning.options import DRY_RUN, looks_only
+from genesieve.planning.ownership import refuse_overwrites
 from genesieve.planning.plan import Plan
 
 
@@ -25,8 +33,26 @@ class Run:
     def __init__(self, files: Iterable[Path], settings: Mapping[str, Any]) -> None:
         _set_up_jobs()
         self._started = time.time()
+        # A cluster job reads the Snakefile again, while other jobs are writing.
+        self._is_job = "--target-jobs" in sys.argv
         with _exit_on_input_error():
-            self.plan = Plan(merged_config(files, settings))
+            config = merged_config(files, settings)
+            if not (LAUNCHED in os.environ or self._is_job or looks_only(sys.argv)):
+                config |= {"failed_downloads": _fetch_own_urls(config)}
+            self.plan = Plan(config)
+            if "{" in str(self.plan.outdir):
+                raise InputError(
+                    f"Snakemake takes the braces in the outdir {self.plan.outdir} for a wildcard. "
+                    "Start it with `genesieve run`, or give the folder as --directory and '.' as the outdir."
+                )
+            if any(map(DRY_RUN.fullmatch, sys.argv)):
+                self.plan.refuse_unusable_methods()
+
+    def refuse_overwrites(self, page: str) -> None:
+        """`page` is the report rule's output, which has any prefix of a workflow that uses this one."""
+        if not self._is_job:
+            with _exit_on_input_error():
+                refuse_overwrites(Path(str(page)).parent.absolute(), self.plan.studies.values())
 
     def job(self, rule: str, name: str) -> Job:
         """A cluster job plans again when it starts, and misses its name if the hash in it has changed."""
@@ -45,9 +71,9 @@ class Run:
         with _exit_on_input_error():
             self._lock = lock_folder(self.plan.outdir)
         remove_old_scratch(self.plan.outdir / "work")
-        for summary in self.plan.report.output.parent.glob("*"):
-            if summary != self.plan.report.output:
-                summary.unlink()
+        remove_siblings(self.plan.report.output)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, _stop)
 
     def on_error(self) -> None:
         if LAUNCHED not in os.environ:
@@ -60,6 +86,25 @@ def merged_config(files: Iterable[Path], settings: Mapping[str, Any]) -> dict[st
     for layer in (*map(read_config, files), settings):
         update_config(config, layer)
     return config if "studies" in config or "datasets" in config else read_config("example") | config
+
+
+def _fetch_own_urls(written: dict[str, Any]) -> dict[str, str]:
+    """Before planning, since jobs are named for these files' content, and must not be given their secrets."""
+    config = checked(written)
+    urls = full_urls(written)
+    if not any(map(URL.match, urls)):
+        return {}
+    return Inputs(config).fetch(studies_of(config, {}).values(), urls, catalogue=False)
+
+
+def _stop(*_: object) -> None:
+    """Snakemake would wait for local jobs, however long they hang. It still cancels a cluster's."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # after Ctrl-C, the launcher's comes too
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+    raise KeyboardInterrupt
 
 
 def _set_up_jobs() -> None:

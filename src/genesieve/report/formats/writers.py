@@ -38,7 +38,9 @@ def write_tables(tables: Sequence[Table], genes: Iterable[Row], folder: Path) ->
         write_text(folder / f"{stem}.md", markdown_table(table))
         write_text(folder / f"{stem}.tex", latex_table(table))
     with atomic(folder / "tables.xlsx") as scratch:
-        _write_workbook(tables, genes, scratch)
+        book = io.BytesIO()  # XlsxWriter would hide a failed write in an error of its own
+        _write_workbook(tables, genes, book)
+        scratch.write_bytes(book.getvalue())
 
 
 def markdown_table(table: Table) -> str:
@@ -60,8 +62,8 @@ def markdown_table(table: Table) -> str:
     return "\n\n".join([f"## {markdown_text(table.title)}", grid, *map(markdown_text, table.notes)]) + "\n"
 
 
-def _write_workbook(tables: Sequence[Table], genes: Iterable[Row], path: Path) -> None:
-    with xlsxwriter.Workbook(path, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+def _write_workbook(tables: Sequence[Table], genes: Iterable[Row], stream: io.BytesIO) -> None:
+    with xlsxwriter.Workbook(stream, {"in_memory": True, "nan_inf_to_errors": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same results give the same file
         # The text format keeps SEPT2 a symbol even after its cell is edited.
         formats = {
