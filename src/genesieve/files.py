@@ -31,10 +31,10 @@ def atomic(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield scratch
         scratch.replace(target)
     except OSError as error:
-        if error.filename not in (None, str(scratch)):
+        if not error.errno or error.filename not in (None, str(scratch)):
             raise
         # A full disk names no file, and the scratch name means nothing to the user.
-        raise OSError(error.errno, error.strerror or str(error), str(target.absolute())) from error
+        raise OSError(error.errno, error.strerror, str(target.absolute())) from error
     finally:
         scratch.unlink(missing_ok=True)
 

@@ -91,7 +91,7 @@ def test_a_rule_fetches_the_catalogues_files(tmp_path, server, checkout):
     (tmp_path / "c.yaml").write_text(CONFIG.replace("paad_esca_chol, esca, paad_hnsc_chol", "esca"))
     run(tmp_path, *command, "--config", "resources=a{b}c", "--until", "prepare")
     assert [path.name[:4] for path in (tmp_path / "a{b}c").iterdir()] == ["ESCA"]
-    assert list(tmp_path.glob("results/c/work/data/esca-*"))
+    assert list(tmp_path.glob("results/c/work/data/tcga_ESCA-*"))
 
 
 def test_fetch_uses_the_mirror_first_and_never_writes_to_it(tmp_path, server, genesieve):

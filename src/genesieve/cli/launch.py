@@ -12,7 +12,8 @@ from typing import Any
 
 from genesieve.config.loading import bundled, outdir_of
 from genesieve.config.schema import checked
-from genesieve.config.studies import Faults, studies_of
+from genesieve.config.settings import Faults
+from genesieve.config.studies import studies_of
 from genesieve.config.urls import full_urls
 from genesieve.errors import InputError
 from genesieve.files import ANY_DIGEST, WORKFLOW, digest, write_text

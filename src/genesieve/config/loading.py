@@ -28,6 +28,10 @@ def parse_yaml(text: str, place: object) -> dict[str, Any]:
         content = root and yaml.constructor.construct_document(root)
     except RecursionError:
         raise InputError(f"{place}: lists or mappings are nested too deeply. Check the brackets.") from None
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError):  # their messages quote the value, which may be a secret
+        raise InputError(f"{place}: a value is not the date or type that it looks like. Quote it.") from None
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         line = text.splitlines()[mark.line : mark.line + 1] if mark else []

@@ -12,6 +12,8 @@ BATCH_ONLY = "batch_only"
 """The baseline that every study gets on a user's own data."""
 GridPoints = Literal["tuned", "first", "all"]
 """Which to fit on all samples: those that cross-validation chose, the first, or each to keep the best."""
+Faults = dict[tuple[str, str], str]
+"""Why a method cannot be used, by the names of its study and itself."""
 
 
 @dataclass(frozen=True)

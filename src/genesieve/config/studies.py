@@ -11,7 +11,7 @@ from genesieve.config.loading import BUNDLED, read_config
 from genesieve.config.methods import method_catalogue, with_current_paths
 from genesieve.config.published import side_fits
 from genesieve.config.schema import checked
-from genesieve.config.settings import BATCH_ONLY, DatasetSpec, MethodSpec, Study
+from genesieve.config.settings import BATCH_ONLY, DatasetSpec, Faults, MethodSpec, Study
 from genesieve.data.sources import Source
 from genesieve.errors import InputError, unknown
 from genesieve.evaluation.tasks.task import CLASSIFICATION, TASKS
@@ -22,8 +22,6 @@ RESERVED_NAMES = ("work", "logs", "report.html", "config.yaml")
 STUDY_DEFAULTS: dict[str, Any] = {"folds": 5, "runs": 50, "n_genes": 100, "annotation": "shipped"}
 
 Entry = dict[str, Any]
-Faults = dict[tuple[str, str], str]
-"""Why a method cannot be used, by the names of its study and itself."""
 
 
 def studies_of(config: Entry, faults: Faults) -> dict[str, Study]:

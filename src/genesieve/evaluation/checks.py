@@ -11,8 +11,7 @@ from typing import Any
 from sklearn.base import clone
 
 from genesieve.config.experiment import Experiment
-from genesieve.config.settings import Study
-from genesieve.config.studies import Faults
+from genesieve.config.settings import Faults, Study
 from genesieve.data.dataset import Dataset
 from genesieve.errors import InputError, unknown
 from genesieve.evaluation.estimators import error_text, realise
@@ -117,13 +116,7 @@ def _check_parameters(estimator: Any, n_training: int) -> None:
         estimator._validate_params()
     params = estimator.get_params()
     if type(estimator).__module__.startswith("genesieve."):
-        for name, parameter in inspect.signature(type(estimator)).parameters.items():
-            if type(parameter.default) in (int, float) and not _is_amount(params.get(name)):
-                raise InputError(
-                    f"{name} must be a finite number that is not negative, not {params[name]!r}."
-                )
-        if hasattr(estimator, "_check_parameters"):
-            estimator._check_parameters()
+        _check_own_parameters(estimator)
     for name, most in (("n_neighbors", n_training - 1), ("n_components", n_training)):
         if isinstance(params.get(name), int) and params[name] > most:
             raise InputError(
@@ -132,5 +125,15 @@ def _check_parameters(estimator: Any, n_training: int) -> None:
             )
 
 
-def _is_amount(value: Any) -> bool:
-    return value is None or (isinstance(value, int | float) and 0 <= value < math.inf)
+def _check_own_parameters(estimator: Any) -> None:
+    """The package's methods would say so only in a fit. Their defaults show what kind each parameter is."""
+    for name, parameter in inspect.signature(type(estimator)).parameters.items():
+        value, kind = getattr(estimator, name, None), type(parameter.default)
+        if value is None or kind not in (int, float):
+            continue
+        if kind is int and name.startswith(("n_", "max_")) and not (isinstance(value, int) and value > 0):
+            raise InputError(f"{name} must be a whole number from 1 up, not {value!r}.")
+        if not (isinstance(value, int | float) and 0 <= value < math.inf):
+            raise InputError(f"{name} must be a finite number that is not negative, not {value!r}.")
+    if hasattr(estimator, "_check_parameters"):
+        estimator._check_parameters()

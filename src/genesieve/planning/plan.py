@@ -11,8 +11,8 @@ from typing import Any
 
 from genesieve.config.loading import outdir_of
 from genesieve.config.schema import checked
-from genesieve.config.settings import DatasetSpec, SideFit, Study
-from genesieve.config.studies import Faults, studies_of
+from genesieve.config.settings import DatasetSpec, Faults, SideFit, Study
+from genesieve.config.studies import studies_of
 from genesieve.config.urls import without_secrets
 from genesieve.data.sources import Recipe, Source
 from genesieve.errors import InputError
