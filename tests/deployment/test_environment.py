@@ -7,7 +7,7 @@ from importlib.metadata import packages_distributions
 
 from ruamel.yaml import YAML
 
-from tests.deployment.runs import ROOT
+from tests.deployment.runs import ROOT, run
 
 PIP_NAME = {"matplotlib-base": "matplotlib"}
 
@@ -52,3 +52,10 @@ def test_the_environment_has_what_jobs_import():
     needed = {canonical(distributions[module][0]) for module in imported_by_jobs()}
     assert {"numba", "matplotlib", "h5py"} <= needed
     assert needed - set(conda_pins()) == set()
+
+
+def test_make_refuses_a_python_without_wheels_before_it_creates_anything(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.version_info = (3, 14, 0)")
+    command = ["make", "-f", ROOT / "Makefile", f"PYTHON=PYTHONPATH=. {sys.executable}", ".venv/bin/python"]
+    assert "wheels for Python 3.11 to 3.13" in run(tmp_path, *command, succeeds=False)
+    assert not (tmp_path / ".venv").exists()

@@ -86,8 +86,8 @@ def test_our_file_is_the_users_once_it_is_edited_or_made_a_link():
 def test_a_folder_of_the_first_release_is_ours_but_not_what_was_added_to_it():
     for name, text in {
         "report.html": "<title>x · genesieve report</title>",
-        "s/.generated": "scores.tsv\nfigures/accuracy.png",
-        "s/scores.tsv": "old",
+        "s/.generated": "scores.tsv\nsamples.tsv\nfigures/accuracy.png",
+        "s/scores.tsv": "dataset\tmethod\tprotocol",
         "s/figures/accuracy.png": "old",
         "s/figures/accuracy_edited.png": "mine",
         "work/data/all_aml-5fdefb7df8de63ab.npz": "old",
@@ -96,12 +96,14 @@ def test_a_folder_of_the_first_release_is_ours_but_not_what_was_added_to_it():
         write_text(name, text)
     refuse()
     write_text("s/genes.tsv", "mine")
-    with pytest.raises(InputError, match=r"since:\s+s/genes.tsv\sMove"):
+    write_text("s/samples.tsv", "mine")
+    with pytest.raises(InputError, match=r"since:\s+s/genes.tsv\s+s/samples.tsv\sMove"):
         refuse()
     build("s", "scores.tsv")
     assert {name: text for name, text in contents().items() if name.endswith(("png", "tsv"))} == {
         "s/scores.tsv": "ours",
         "s/genes.tsv": "mine",
+        "s/samples.tsv": "mine",
         "s/figures/accuracy_edited.png": "mine",
     }
 

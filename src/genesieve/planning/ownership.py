@@ -16,8 +16,9 @@ from genesieve.planning.job_logs import STARTED, BadInputError
 
 RECORD = ".genesieve.json"
 """The name and SHA-256 of each file that genesieve put into a folder."""
-# Release 0.1.0 recorded names only, and did not record its page.
+# Release 0.1.0 recorded no checksums, so its page and TSV files are known by how they start.
 OLD_RECORD, OLD_PAGE = ".generated", " · genesieve report</title>".encode()
+OLD_HEADERS = (b"dataset\tmethod\t", b"claim\tprotocol\t")
 TSV_FILES = ("scores", "genes", "samples", "timings", "not_run", "answer", "comparisons")
 # The results decide which of these a study gets. `replacing` guards any that is not listed.
 TABLES_AND_FIGURES = re.compile(
@@ -111,7 +112,11 @@ def _record(folder: Path) -> dict[str, str]:
     if (folder / OLD_RECORD).is_file():
         names = (folder / OLD_RECORD).read_text("utf-8", "replace").splitlines()
         if "scores.tsv" in names:
-            return dict.fromkeys(names, "")
+            return {
+                name: ""
+                for name in names
+                if not name.endswith(".tsv") or _start_of(folder / name).startswith(OLD_HEADERS)
+            }
     return {"report.html": ""} if OLD_PAGE in _start_of(folder / "report.html") else {}
 
 
