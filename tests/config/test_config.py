@@ -162,13 +162,20 @@ def test_bundled_configs_plan(name, tmp_path, monkeypatch):
 
 def test_the_first_paper_has_its_full_grids():
     experiments = Plan(read_config("papers")).studies["ljelsr"].experiments
-    assert [experiments[name, "LJELSR"].n_fits for name in ("all_aml", "colon", "esca")] == [6655] * 3
+    assert [experiments[name, "LJELSR"].n_fits for name in ("all_aml", "colon", "esca")] == [66_550] * 3
 
 
 @pytest.mark.parametrize("name", ["genesieve.methods.jelsr.LJELSR", "genesieve.LJELSR"])
 def test_a_class_is_found_by_its_export_and_by_its_path_in_the_first_release(name):
     found = experiment_of(f"{{mine: {{class: {name}}}}}").estimator["class"]
     assert found == experiment_of("{LJELSR: {}}").estimator["class"]
+
+
+def test_the_metric_and_the_repeats_by_default():
+    own, paper = (plan_of(study=study).studies["s"] for study in ("", "extends: papers/rhnmf"))
+    assert (own.metric, own.experiments["all_aml", "kmeans"].repeats) == ("balanced_accuracy", 10)
+    assert (paper.metric, paper.experiments["all_aml", "kmeans"].repeats) == ("accuracy", 2)
+    assert plan_of(datasets="[pbmc]").studies["s"].experiments["pbmc", "kmeans"].repeats == 3
 
 
 def test_planning_loads_no_numpy():

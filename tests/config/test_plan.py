@@ -55,6 +55,7 @@ def results(config):
     return {
         key: (keyed.refit_key, job.inputs["dataset"])
         for key, ((job, keyed, _), *_) in fit_jobs(Plan(config)).items()
+        if keyed.name != "batch_only"
     }
 
 
@@ -97,7 +98,7 @@ OWN = {("mine", "own"), ("all_aml", "own")}
     [
         ("methods/graphs.py", "BLOCK_ENTRIES = ", "BLOCK_ENTRIES = 1 + ", ALL - OWN),
         ("methods/rough_sets/nrs.py", "0.15", "0.2", set()),
-        ("evaluation/tasks/clustering.py", "tol=0,", "tol=1,", ALL),
+        ("evaluation/tasks/clustering.py", "n_starts: int = 10", "n_starts: int = 9", ALL),
         ("evaluation/tasks/classification.py", "-scores", "+scores", set()),
         ("data/steps.py", "values += 1", "values += 2", ALL),
         ("data/steps.py", "cannot take negative", "refuses negative", set()),

@@ -130,11 +130,11 @@ def test_a_download_replaces_no_file_of_the_users():
         Plan(config_with("colon"))
 
 
-def test_a_study_that_left_the_config_is_set_aside_and_a_users_copy_is_not():
+def test_a_study_of_other_data_is_set_aside_and_a_users_copy_is_not():
     for folder in ("clustering", "classification", "clustering_backup"):
         build(folder, "scores.tsv", "tables/scores.md")
     (moved,) = set_aside_other_studies(HERE, ["classification"])
-    assert sorted(map(str, HERE.iterdir())) == ["classification", "clustering_backup", "work"]
+    assert sorted(map(str, HERE.iterdir())) == ["classification", "clustering_backup", "earlier"]
     assert (moved / "tables/scores.md").read_text() == "ours"
 
 

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binomtest
 from sklearn import metrics as reference
 
-from genesieve.evaluation.metrics import METRICS, binomial_intervals, confusion, wilson
+from genesieve.evaluation.metrics import METRICS, chance, confusion, sample_weights
 from genesieve.evaluation.tasks.clustering import match_clusters
 
 
@@ -41,12 +40,14 @@ def test_matching_is_the_best_permutation(seed, k):
     assert (match_clusters(y, clusters, k)[clusters] == y).sum() == best
 
 
-@pytest.mark.parametrize("right", [0, 7, 38])
-def test_wilson_equals_scipy(right):
-    assert wilson(right / 38, 38) == pytest.approx(tuple(binomtest(right, 38).proportion_ci(method="wilson")))
+@given(st.integers(0, 999), st.sampled_from(["accuracy", "balanced_accuracy"]))
+def test_sample_weights_give_scikit_learns_weighted_score(seed, metric):
+    rng = np.random.default_rng(seed)
+    y, predicted, draws = np.arange(30) % 3, rng.integers(0, 3, 30), rng.integers(1, 4, 30)
+    expected = getattr(reference, f"{metric}_score")(y, predicted, sample_weight=draws)
+    assert sample_weights(metric, y, draws) @ (predicted == y) == pytest.approx(expected)
 
 
-def test_perfect_predictions_leave_every_interval_open():
-    for low, high in binomial_intervals(np.diag([19.0, 8, 11])).values():
-        assert 0.3 < low < 0.95
-        assert high == pytest.approx(1)
+def test_chance_is_the_score_of_naming_the_largest_class():
+    y = np.repeat([0, 1, 2], [2, 6, 2])
+    assert [chance(metric, y) for metric in ("accuracy", "balanced_accuracy")] == pytest.approx([0.6, 1 / 3])

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.feature_selection import SelectKBest
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
@@ -13,14 +13,15 @@ from sklearn.svm import SVC
 
 from genesieve.config.loading import bundled
 from genesieve.data.dataset import Dataset
+from genesieve.evaluation.estimators import realise
 from genesieve.evaluation.fitting import cross_validate, fit_and_store, fit_batch
 from genesieve.evaluation.model import Training, fit_models
 from genesieve.evaluation.predictions import FitFolder, Predictions
+from genesieve.evaluation.records import Choice
+from genesieve.evaluation.refit import refit
 from genesieve.evaluation.splits import Splits
 from genesieve.evaluation.tasks.task import TASKS
 from tools.in_process import evaluate
-from tools.nested_cv import nested_accuracy
-from tools.shuffled_labels import shuffled_scores
 
 CATALOGUE = bundled("methods.yaml")
 BEST_K = {"class": "sklearn.feature_selection.SelectKBest"}
@@ -44,7 +45,8 @@ def listed(name, task, **changes):
         key: values[:2] if key == "alpha" else values[:1] for key, values in entry.get("grid", {}).items()
     }
     estimator = {"class": entry["class"], "params": entry.get("params", {})}
-    return experiment_of(task, estimator, grid, **{"folds": 3, "runs": 3} | changes)
+    settings = {"folds": 3, "runs": 3, "inputs": entry.get("inputs")} | changes
+    return experiment_of("classification" if "inputs" in entry else task, estimator, grid, **settings)
 
 
 class Fragile(TransformerMixin, BaseEstimator):
@@ -78,6 +80,8 @@ def test_every_method_runs_in_either_task_or_says_why_not(name, task):
     result = evaluate(planted(shift=6), listed(name, task))
     if task == "clustering" and CATALOGUE[name].get("task") == "classification" and name != "all_genes":
         assert "needs labels" in result.not_applicable
+    elif name == "batch_only":
+        assert result.held_out["n_genes"].value == len(result.genes) == 0
     elif name == "majority":
         assert [scores["accuracy"].value for scores in result.scores.values()] == [0.5, 0.5]
         assert result.scores["held_out"]["n_genes"].value == 0
@@ -175,7 +179,7 @@ def test_a_failed_point_is_counted_and_the_rest_stands(name, importable):
         "LinAlgError: singular": 1,
         "FloatingPointError: the method's output is not finite": 1,
     }
-    assert np.array_equal(result.grid_accuracy, [1, np.nan, np.nan, 1], equal_nan=True)
+    assert np.array_equal(result.grid_scores, [1, np.nan, np.nan, 1], equal_nan=True)
     failed = evaluate(planted(), experiment_of("clustering", estimator, {"size": [2]}))
     assert failed.not_applicable == "every grid point failed, the first with LinAlgError: singular"
 
@@ -220,19 +224,99 @@ def test_a_class_of_one_sample_runs():
     ].value == pytest.approx(35 / 36, abs=0.06)
 
 
-def test_shuffled_labels_score_at_chance_only_when_held_out():
-    experiment = experiment_of("classification", BEST_K, {"k": [2, 5, 10, 20]})
-    scores = shuffled_scores(planted(m=400), experiment, range(20))
-    assert scores["held_out"].mean() == pytest.approx(1 / 3, abs=0.06)
-    assert scores["covered"].mean() >= 0.95
-    assert scores["in_sample"].mean() > 0.6
+def test_majority_is_at_chance_on_six_balanced_samples():
+    dataset = replace(planted(n=6), classes=list("aaabbb"))
+    for task in TASKS:
+        result = evaluate(dataset, listed("majority", task, folds=5, repeats=3))
+        assert result.held_out["accuracy"].value == result.in_sample["accuracy"].value == 0.5
 
 
-def test_held_out_agrees_with_nested_cross_validation():
+def test_repeats_draw_new_folds_and_keep_the_earlier_ones():
+    few, more = (Splits.of(planted(), listed("PCA", "clustering", repeats=repeats)) for repeats in (2, 4))
+    assert len({more.fold_of(repeat).tobytes() for repeat in range(4)}) == 4
+    assert np.array_equal(few.fold_of(1), more.fold_of(1))
+
+
+@pytest.mark.parametrize(("n", "expected"), [(36, 10), (600, 5), (3000, 3)])
+def test_large_data_get_fewer_repeats_unless_the_config_says_how_many(n, expected):
+    experiment = listed("PCA", "clustering", repeats=10)
+    assert Splits.of(planted(n=n, m=15), replace(experiment, fewer_if_large=True)).n_repeats == expected
+    assert Splits.of(planted(n=n, m=15), experiment).n_repeats == 10
+
+
+def test_a_fixed_random_state_still_gives_each_split_a_start_of_its_own():
+    def start(random_state, seed):
+        estimator = {"class": "genesieve.NMF", "params": {"random_state": random_state}}
+        return realise(estimator, 3, 3, seed).random_state
+
+    assert len({start(1, 0), start(1, 1), start(2, 0)}) == 3
+    assert start(1, 0) == start(1, 0)
+
+
+def test_each_repeat_scores_its_own_choice_with_its_share_of_the_runs():
+    estimator = {"class": "genesieve.TopVariance", "params": {}}
+    experiment = experiment_of("clustering", estimator, {"n_genes": [2, 5, 9]}, repeats=4, runs=20)
+    outcome = refit(planted(), experiment, Choice(best=2, by_repeat=(0, 1, 1, 0)))
+    assert np.bincount(outcome.in_sample_repeats).tolist() == [5] * 4
+    assert (outcome.n_used, len(outcome.genes)) == ([2, 5, 5, 2], 9)
+
+
+def test_the_best_of_the_grid_is_at_least_each_points_own_score():
     dataset, experiment = (
-        planted(shift=0.9, n=60),
-        experiment_of("classification", BEST_K, {"k": [2, 5, 10, 40]}),
+        planted(shift=0.8),
+        experiment_of("classification", BEST_K, {"k": [2, 8, 40]}, repeats=2),
     )
-    score = evaluate(dataset, experiment).scores["held_out"]["accuracy"]
-    assert nested_accuracy(dataset, experiment) == pytest.approx(score.value, abs=0.08)
-    assert score.value < 0.95
+    right = [
+        (refit(dataset, experiment, choice).in_sample_classes == dataset.y).sum(axis=1)
+        for choice in (Choice(0), Choice(1), Choice(2), Choice(whole_grid=True))
+    ]
+    assert np.array_equal(np.max(right[:3], axis=0), right[3])
+
+
+class Faulty(TransformerMixin, BaseEstimator):
+    def __init__(self, fault=""):
+        self.fault = fault
+
+    def fit(self, X, y=None):
+        if self.fault == "short mask":
+            self.get_support = lambda: np.ones(X.shape[1] - 1, dtype=bool)
+        if self.fault == "indices":
+            self.get_support = lambda: np.arange(X.shape[1])
+        return self
+
+    def transform(self, X):
+        return {"turned": X.T, "flat": X[:, 0]}[self.fault]
+
+
+class Guesser(ClassifierMixin, BaseEstimator):
+    def fit(self, X, y):
+        return self
+
+    def predict(self, X):
+        return np.full(len(X), 0.5)
+
+
+@pytest.mark.parametrize(
+    ("name", "fault", "cause"),
+    [
+        ("Faulty", "short mask", "True or False for each of the 150 genes"),
+        ("Faulty", "indices", "True or False for each"),
+        ("Faulty", "turned", "a row for each"),
+        ("Faulty", "flat", "a row for each"),
+        ("Guesser", None, "one of the classes"),
+    ],
+)
+def test_a_methods_output_is_checked(name, fault, cause, monkeypatch):
+    monkeypatch.setattr(f"sklearn.preprocessing.{name}", globals()[name], raising=False)
+    estimator = {"class": f"sklearn.preprocessing.{name}", "params": {"fault": fault} if fault else {}}
+    assert cause in evaluate(planted(), experiment_of("classification", estimator, {})).not_applicable
+
+
+@pytest.mark.parametrize("name", ["genesieve.NMF", "sklearn.decomposition.NMF"])
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_nmf_lists_markers_and_not_the_most_expressed_genes(name):
+    dataset = planted(shift=6)
+    dataset.matrix[:, 100:] += 20
+    estimator = {"class": name, "params": {"n_components": 3}}
+    result = evaluate(dataset, experiment_of("clustering", estimator, {}, folds=2, runs=2, n_listed=10))
+    assert set(result.genes) <= set(range(15))

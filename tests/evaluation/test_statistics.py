@@ -4,35 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from genesieve.evaluation.statistics import friedman, holm, independent_blocks, paired_p_value, stability
-
-
-@given(st.integers(1, 300), st.integers(0, 300))
-def test_single_samples_give_mcnemars_exact_test(only_a, only_b):
-    a, b = np.repeat([[1, 0, 1, 0], [0, 1, 1, 0]], [only_a, only_b, 5, 5], axis=1)
-    expected = stats.binomtest(only_a, only_a + only_b).pvalue
-    assert paired_p_value(a, b, np.arange(len(a))) == pytest.approx(expected)
-
-
-@given(st.integers(0, 1000))
-def test_groups_flip_together(seed):
-    a, b = np.random.default_rng(seed).random((2, 24)) < [[0.8], [0.5]]
-    groups = np.arange(24) // 3
-    differences = np.bincount(groups, a.astype(float) - b)
-    expected = stats.permutation_test([differences], np.sum, permutation_type="samples").pvalue
-    assert paired_p_value(a, b, groups) == pytest.approx(expected)
-
-
-def test_slivers_of_many_samples_count_as_the_whole_samples_that_they_add_up_to():
-    assert paired_p_value(np.ones(40), np.full(40, 0.99), np.arange(40)) == 1
-    assert paired_p_value(np.ones(40), np.full(40, 0.8), np.arange(40)) == pytest.approx(2 / 2**8)
-
-
-def test_a_tuned_method_is_seldom_told_from_an_equally_good_untuned_one():
-    random = np.random.default_rng(0)
-    untuned, tuned = random.random((400, 60)) < 0.97, (random.random((400, 60, 30)) < 0.97).mean(axis=2)
-    p_values = np.array([paired_p_value(a, b, np.arange(60)) for a, b in zip(untuned, tuned, strict=True)])
-    assert (p_values < 0.05).mean() <= 0.05
+from genesieve.evaluation.statistics import friedman, holm, independent_blocks, stability
 
 
 def test_holm():

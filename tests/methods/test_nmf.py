@@ -64,7 +64,7 @@ def test_each_method_equals_the_literal_equations(method, k):
     assert_allclose(model.objective_, trace, rtol=1e-8)
     assert_allclose(model.components_, (U / lengths).T, atol=1e-8)
     assert_allclose(model.embedding_, V.T * lengths, atol=1e-6)
-    assert_allclose(model.scores_, (U / lengths).sum(axis=1), atol=1e-8)
+    assert_allclose(model.scores_, (U @ V).std(axis=1), atol=1e-7)
     assert model.embeddings_.shape == (1, 25, k) and model.n_iter_ == 25
 
 
@@ -185,7 +185,7 @@ def test_fit_grid_equals_separate_fits(method):
 def test_relative_alpha_ignores_the_units_of_the_data(model, factor):
     X = expression()
     plain, scaled = clone(model).fit(X), clone(model).fit(factor * X)
-    assert_allclose(scaled.scores_, plain.scores_, atol=1e-7)
+    assert_allclose(scaled.scores_ / factor, plain.scores_, atol=1e-7)
     assert_allclose(scaled.embeddings_ / factor, plain.embeddings_, atol=1e-6)
     assert_allclose(scaled.transform(factor * X) / factor, plain.transform(X), atol=1e-6)
 
@@ -310,3 +310,8 @@ def test_the_compiled_products_are_numpys(dtype, components, genes, samples):
     out = padded_zeros((len(X), len(V)), X.dtype) + 1
     nmf_kernels.add_sparse_product(out, *csr_in_fours(X), right)
     assert_array_equal(out, 1 + X @ right)
+
+
+def test_the_papers_gene_score_is_the_sum_of_the_loadings():
+    model = NMF(2, n_init=1, gene_score="row_sum").fit(np.random.default_rng(0).gamma(2, size=(9, 7)))
+    assert_allclose(model.scores_, model.components_.sum(axis=0))

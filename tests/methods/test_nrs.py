@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from functools import partial
 
 import numpy as np
@@ -147,3 +150,17 @@ def test_the_printed_dependency_passes_over_a_perfect_gene():
 def test_a_bad_parameter_is_named(name, value):
     with pytest.raises(ValueError, match=name):
         FLDNRS(**{name: value}).fit(*planted())
+
+
+def test_ties_go_to_the_fisher_score_or_to_a_seeded_draw():
+    y = np.repeat([0, 1], 10)
+    X = 10 * y[:, None] + np.random.default_rng(0).random((20, 8)) * np.arange(1, 9) / 4
+    assert NRS().fit(X, y).reduct_.tolist() == [0]
+    drawn = [NRS(ties="random", random_state=seed).fit(X, y).reduct_.tolist() for seed in (*range(20), 0)]
+    assert len({tuple(genes) for genes in drawn}) > 4 and drawn[0] == drawn[-1]
+
+
+def test_it_loads_where_no_cache_can_be_written():
+    # Numba then finds no place for its cache, as with a read-only installation and no home.
+    environment = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
+    subprocess.run([sys.executable, "-c", "from genesieve import NRS, RHNMF"], env=environment, check=True)

@@ -34,7 +34,7 @@ METHODS = {
     "=1+1": (MethodSpec("", variant=True), BEST_K, {"k": [12]}),
     "top_variance": (MethodSpec("", "top_variance", baseline=True), TOP_VARIANCE, {}),
     "majority": (
-        MethodSpec("", "majority", baseline=True),
+        MethodSpec("", "majority", baseline=True, control=True),
         {"class": "genesieve.methods.baselines.NoGenes"},
         {},
     ),
@@ -62,7 +62,7 @@ def small_study(datasets, methods=METHODS, task="classification", not_run=(), or
         for name in (*datasets, *not_run)
     }
     experiments = {
-        (dataset, method): TASKS[task].experiment(estimator, grid=grid, folds=3, runs=2)
+        (dataset, method): TASKS[task].experiment(estimator, grid=grid, folds=3, repeats=2, runs=2)
         for dataset in specs
         for method, (_, estimator, grid) in methods.items()
     }
@@ -75,11 +75,14 @@ def small_study(datasets, methods=METHODS, task="classification", not_run=(), or
 def computed(sources, datasets):
     """What the fit, score and refit jobs would give."""
     study, refits = sources.study, {}
-    scores = {name: scores_of(data, study.experiments_on(name)) for name, data in datasets.items()}
+    scores = {
+        name: scores_of(data, study.experiments_on(name), study.methods, study.metric)
+        for name, data in datasets.items()
+    }
     for name, data in datasets.items():
         wanted = {method: SideFit(own, method) for method, own in study.experiments_on(name).items()}
         for title, each in (wanted | study.side_fits.get(name, {})).items():
-            if choice := scores[name].choice_of(each.tuned_as):
+            if choice := scores[name].choice_of(each.method, each.points):
                 refits[name, title] = refit(data, each.experiment, choice)
     return StudyResults.of(sources, datasets, scores, refits)
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from genesieve.evaluation.result import Result
+from genesieve.evaluation.result import Answer, Comparison, Result
 from genesieve.evaluation.tasks.task import CLUSTERING
-from genesieve.report.model import Claim
+from genesieve.report.model import Claim, Findings
 from genesieve.report.standings import Standing, overall_ranks, standing_on
-from genesieve.report.tables.answer import best_methods, headlines
+from genesieve.report.tables.answer import best_methods, headlines, ranking_words, warnings
 from genesieve.report.tables.gene_lists import GeneLists
 from genesieve.report.tables.notices import grid_notices
 
@@ -23,25 +23,34 @@ def standings(study):
 
 def test_planted_genes_beat_the_baselines_and_variants_stay_out(study):
     standing = standing_on(study, "a|b")
-    assert {*standing.leaders, *standing.close} == {"<script>k", "_$\\frac$"}
+    assert {standing.best, *standing.close} == {"<script>k", "_$\\frac$"}
     assert best_methods(study, {"a|b": standing}).rows[0][-1] == "Yes: top_variance and majority"
-    assert "=1+1" not in overall_ranks(study, standings(study)).ranks
+    assert set(overall_ranks(study, standings(study)).ranks) == {"<script>k", "_$\\frac$", "top_variance"}
 
 
-@pytest.mark.parametrize(
-    ("accuracy", "p", "expected"),
-    [
-        ({"<script>k": 0.6, "majority": 0.5}, 0.3, ["majority", "No: not clearly better than majority"]),
-        (
-            {"majority": 0.5, "<script>k": 0.2},
-            0.01,
-            ["None: the rest are clearly worse", "No: majority is one"],
-        ),
-    ],
-)
-def test_a_lead_within_the_noise_or_by_a_baseline_is_no_win(study, accuracy, p, expected):
-    standing = Standing(accuracy, ["majority"], {frozenset(accuracy): p})
-    assert best_methods(study, {"a|b": standing}).rows[0][-2:] == expected
+def test_a_lead_within_the_noise_is_no_win_and_no_signal_names_no_method(study):
+    answer = Answer("signal", "mine", 0.7, 0.55, 0.8, 0.5)
+    comparison = Comparison("top_variance", "mine", -0.1, -0.3, 0.1, 0.3)
+    standing = Standing(
+        answer, {"mine": 0.7, "top_variance": 0.6}, ["top_variance"], {comparison[:2]: comparison}
+    )
+    row = best_methods(study, {"a|b": standing}).rows[0]
+    assert row[-2:] == ["top_variance", "No: not clearly better than top_variance"]
+    silent = {"a|b": replace(standing, answer=answer._replace(finding="no signal"))}
+    assert best_methods(study, silent).rows[0][2] == "none"
+    assert warnings(study, silent)[0].startswith("No signal in a|b")
+
+
+def test_methods_at_chance_tie_in_the_ranks(study):
+    def at_chance(scores):
+        return replace(
+            scores, tunings={m: replace(own, above_chance=False) for m, own in scores.tunings.items()}
+        )
+
+    study.scores = {name: at_chance(scores) for name, scores in study.scores.items()}
+    overall = overall_ranks(study, standings(study))
+    assert set(overall.ranks.values()) == {2}
+    assert "no method is clearly ahead" in ranking_words(overall)
 
 
 def test_datasets_that_share_samples_count_once(study):
@@ -51,16 +60,18 @@ def test_datasets_that_share_samples_count_once(study):
     assert overall_ranks(study, standings(study)) is None
 
 
-def test_stand_in_claims_are_counted_apart(study):
+def test_the_tally_counts_only_what_the_authors_claimed(study):
     claims = [
         Claim("", "in_sample", "holds", ""),
+        Claim("", "", "inconclusive", ""),
         Claim("", "held_out", "does not hold", ""),
         Claim("", "", "not run", ""),
-        Claim("", "held_out", "holds", "", stand_in=True),
+        Claim("", "in_sample", "holds", "", stand_in=True),
     ]
-    own, stand_in, absent = headlines(study, standings(study), None, claims)
-    assert own.endswith("1 of 2 hold (1 of 1 in sample, 0 of 1 held out); 1 more not run.")
-    assert "1 of 1 hold" in stand_in
+    own, held_out, stand_in, absent = headlines(study, standings(study), None, Findings(claims=claims))
+    assert own == "The paper's claims: 1 hold, 0 do not, 1 inconclusive, 1 not run."
+    assert held_out.endswith("0 hold, 1 do not, 0 inconclusive.")
+    assert stand_in.endswith("1 hold, 0 do not, 0 inconclusive.")
     assert absent == "No result for 1 of 4 datasets: <script>."
 
 
@@ -88,11 +99,11 @@ def test_gene_lists_are_set_against_each_other(study):
 )
 def test_grid_notices(grid, accuracy, expected):
     experiment = CLUSTERING.experiment({}, grid=grid)
-    result = Result(points=experiment.points(), grid_accuracy=np.array(accuracy, dtype=float))
+    result = Result(points=experiment.points(), grid_scores=np.array(accuracy, dtype=float))
     for notice, part in zip(grid_notices(result, experiment.axes), expected, strict=True):
         assert part in notice
 
 
 def test_failed_points_are_counted_with_their_cause():
-    result = Result(failures={"singular": 1}, grid_accuracy=np.array([np.nan, 0.5]))
+    result = Result(failures={"singular": 1}, grid_scores=np.array([np.nan, 0.5]))
     assert list(grid_notices(result, {})) == ["1 of 2 grid points failed and were left out: singular"]

@@ -1,16 +1,20 @@
+import re
+from functools import partial
+
 import numpy as np
 import pytest
 
 from genesieve.report.papers.findings import PAPERS
+from genesieve.report.papers.published_numbers import published_numbers
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.papers.rhnmf.groups import BEST_ALPHA, GENE_METHODS
-from tests.report.paper_studies import N_SAMPLES, RIBOSOME, SYMBOLS, changed, listing, scored, study_of
+from tests.report.paper_studies import RIBOSOME, calls, changed, listing, planted, scored, study_of
 
 FOUR = list(BEST_ALPHA)
 LISTED = {
     "ljelsr": ["colon", "esca", "chol"],
     "rhnmf": [*FOUR, "lung_epithelium", "acc_chol_ucs", "yan"],
-    "fld-nrs": ["colon"],
+    "fld-nrs": ["colon", "lung"],
 }
 
 
@@ -37,48 +41,88 @@ def verdicts(study, words, dataset):
 
 
 def peak_at(place):
-    return {"grid_accuracy": np.where(np.arange(11) == place, 0.9, 0.5), "best": place}
+    return {"grid_classes": np.array([calls(40 if at == place else 20) for at in range(11)])}
 
 
-def sparse(entries):
-    return {"coef": np.where(np.arange(2 * len(SYMBOLS)) < entries, 1, 1e-9).reshape(2, -1)}
+def in_some_folds(*symbols):
+    return listing(*symbols) | {"fold_genes": [listing(*symbols)["genes"].tolist(), [20, 21, 22]] * 5}
 
 
-# Paper, words of the claim, dataset, what makes it hold, and the nearest thing that makes it fail.
+def traced(name, value, folds=slice(None), usual=0):
+    values = np.full((11, 10), usual)
+    values[:, folds] = value
+    return {name: values}
+
+
+PRINTED, ALL, NEAR = "FLD-NRS_printed", scored(40, 1.0), scored(23, 0.35)
+RISING, SPARSE = partial(traced, "n_rises", 1), partial(traced, "n_nonzero", 5, usual=50)
+PAIR, EVERY = ("HNMF", "SHNMF"), dict.fromkeys(GENE_METHODS, listing("KRT19"))
+# Paper, words of the claim, dataset, and what makes it hold, fail and stay open.
 # Unchanged, every method has 20 of 40 right, an NMI of 0.3, and the same three genes.
 CASES = [
-    ("ljelsr", "at least as accurate", "esca", {}, {"kmeans": scored(21)}),
-    ("ljelsr", "all its top GO", "colon", {"LJELSR": listing(*RIBOSOME)}, {"SMART": listing(*RIBOSOME)}),
-    ("ljelsr", "most of its top GO", "esca", {"LJELSR": listing(*RIBOSOME)}, {"ReDaC": listing(*RIBOSOME)}),
-    ("ljelsr", "most known disease", "esca", {"LJELSR": listing("KRT19")}, {"JELSR": listing("TP53")}),
-    ("ljelsr", "sparser", "esca", {"LJELSR": sparse(5)}, {"JELSR": sparse(5)}),
-    ("ljelsr", "never rises", "esca", {}, {"LJELSR": {"objective": np.array([3, 2, 2.001, 1])}}),
-    ("rhnmf", "leads all", FOUR[0], {"RHNMF": scored(22, 0.36)}, {"PCA": scored(20, 0.31)}),
-    ("rhnmf", "leads all", FOUR[3], {"RHNMF": scored(22, 0.36)}, {"kmeans": scored(21)}),
-    ("rhnmf", "HNMF and SHNMF beat", FOUR[1], {"HNMF": scored(21), "SHNMF": scored(21)}, {"SHNMF": scored()}),
-    ("rhnmf", "beats RGNMF", FOUR[2], {"RHNMF": scored(21)}, {"RGNMF": scored(21)}),
-    ("rhnmf", "L21NMF beats", FOUR, {"L21NMF": scored(22, 0.37)}, {"L21NMF": scored(21, 0.37)}),
-    ("rhnmf", "RGNMF beats", FOUR, {"RGNMF": scored(28, 0.58)}, {"RGNMF": scored(28, 0.57)}),
-    ("rhnmf", "RHNMF beats HNMF", FOUR, {"RHNMF": scored(26, 0.5)}, {"SHNMF": scored(21)}),
-    ("rhnmf", "best α is 1e5", FOUR[0], {"RHNMF": peak_at(10)}, {"RHNMF": peak_at(9)}),
-    ("rhnmf", "best α is 1 ", FOUR[2], {"RHNMF": peak_at(5)}, {"RHNMF": peak_at(10)}),
-    ("rhnmf", "best accuracy", "lung_epithelium", {"RHNMF": scored(21, 0.31)}, {"NMF": scored(20, 0.32)}),
-    ("rhnmf", "most known disease", FOUR[1], {"RHNMF": listing("TP53")}, {"RHNMF": listing("ERBB2")}),
-    ("rhnmf", "alone finds", FOUR[1], {"RHNMF": listing("KRT18", "HSPA5")}, {"PCA": listing("HSPA5")}),
-    ("rhnmf", "All eight", FOUR[1], dict.fromkeys(GENE_METHODS, listing("KRT19")), {"NMF": listing("ALB")}),
-    ("fld-nrs", "beats NRS", "colon", {"FLD-NRS": scored(21)}, {"NRS": scored(21)}),
-    ("fld-nrs", "six genes", "colon", {"FLD-NRS": scored(n_genes=6)}, {"FLD-NRS": scored(n_genes=7)}),
-    ("fld-nrs", "beats RF", "colon", {"FLD-NRS": scored(21)}, {"SNRRF": scored(22)}),
-    ("fld-nrs", "faster", "colon", {"FLD-NRS": {"fit_seconds": 0.5}}, {"RF": {"fit_seconds": 0.4}}),
+    ("ljelsr", "at least as accurate", "esca", {"LJELSR": ALL}, {"kmeans": ALL}, {"LJELSR": NEAR}),
+    (
+        "ljelsr",
+        "all its top GO",
+        "colon",
+        {"LJELSR": listing(*RIBOSOME)},
+        {"SMART": listing(*RIBOSOME), "LJELSR": listing(*RIBOSOME)},
+        {"LJELSR": listing(*RIBOSOME), "SMART": in_some_folds(*RIBOSOME)},
+    ),
+    (
+        "ljelsr",
+        "most known disease",
+        "esca",
+        {"LJELSR": listing("KRT19")},
+        {"JELSR": listing("TP53")},
+        {"LJELSR": in_some_folds("KRT19")},
+    ),
+    ("ljelsr", "sparser", "esca", {"LJELSR": SPARSE()}, {"JELSR": SPARSE()}, {"LJELSR": SPARSE(slice(5))}),
+    ("ljelsr", "never rises", "esca", {}, {"LJELSR": RISING(slice(3))}, {"LJELSR": RISING(0)}),
+    ("rhnmf", "leads all", FOUR[0], {"RHNMF": ALL}, {"PCA": ALL}, {"RHNMF": NEAR}),
+    ("rhnmf", "HNMF and SHNMF beat", FOUR[1], dict.fromkeys(PAIR, ALL), {"GNMF": ALL}, {"HNMF": ALL}),
+    ("rhnmf", "beats RGNMF", FOUR[2], {"RHNMF": ALL}, {"RGNMF": ALL}, {}),
+    ("rhnmf", "L21NMF beats", FOUR, {"L21NMF": ALL}, {"NMF": ALL}, {"L21NMF": NEAR}),
+    ("rhnmf", "RGNMF beats", FOUR, {"RGNMF": ALL}, {"RGNMF": NEAR}, {"RGNMF": scored(28, 0.6)}),
+    ("rhnmf", "RHNMF beats HNMF", FOUR, {"RHNMF": ALL}, {"SHNMF": NEAR}, {"RHNMF": scored(26, 0.5)}),
+    ("rhnmf", "best α is 1e5", FOUR[0], {"RHNMF": peak_at(10)}, {"RHNMF": peak_at(9)}, {}),
+    ("rhnmf", "best accuracy", "lung_epithelium", {"RHNMF": ALL}, {"NMF": ALL}, {"RHNMF": NEAR}),
+    (
+        "rhnmf",
+        "alone finds",
+        FOUR[1],
+        {"RHNMF": listing("KRT18", "HSPA5")},
+        {"RHNMF": listing("KRT18", "HSPA5"), "PCA": listing("HSPA5")},
+        {"RHNMF": in_some_folds("KRT18", "HSPA5")},
+    ),
+    ("rhnmf", "All eight", FOUR[1], EVERY, {"NMF": listing("ALB")}, EVERY | {"NMF": in_some_folds("KRT19")}),
+    ("fld-nrs", "beats NRS", "colon", {PRINTED: ALL}, {"NRS": ALL}, {"FLD-NRS": ALL}),
+    ("fld-nrs", "beats RF", "colon", {PRINTED: ALL}, {"SNRRF": ALL}, {PRINTED: NEAR}),
+    ("fld-nrs", "than all genes", "colon", {PRINTED: ALL}, {"all_genes": ALL}, {PRINTED: NEAR}),
+    (
+        "fld-nrs",
+        "six genes",
+        "colon",
+        {PRINTED: scored(n_genes=6), "FLD-NRS": scored(n_genes=14)},
+        {PRINTED: scored(n_genes=7)},
+        {PRINTED: {"fold_n_used": [6, 7] * 5}},
+    ),
+    (
+        "fld-nrs",
+        "fewer genes",
+        "lung",
+        {PRINTED: scored(n_genes=2)},
+        {"Lasso": scored(n_genes=1)},
+        {PRINTED: {"fold_n_used": [2, 4] * 5}},
+    ),
 ]
 
 
-@pytest.mark.parametrize(("paper", "words", "dataset", "holding", "failing"), CASES)
-def test_each_claim_can_come_out_three_ways(studies, paper, words, dataset, holding, failing):
-    study = changed(studies[paper], dataset, holding)
-    assert verdicts(study, words, dataset) == {"holds"}
-    assert verdicts(changed(study, dataset, failing), words, dataset) == {"does not hold"}
-    gone = claims(changed(study, dataset, dict.fromkeys(failing)), words, dataset)
+@pytest.mark.parametrize(("paper", "words", "dataset", "holding", "failing", "open_"), CASES)
+def test_each_claim_can_come_out_four_ways(studies, paper, words, dataset, holding, failing, open_):
+    for verdict, changes in {"holds": holding, "does not hold": failing, "inconclusive": open_}.items():
+        assert verdicts(changed(studies[paper], dataset, changes), words, dataset) == {verdict}
+    gone = claims(changed(studies[paper], dataset, dict.fromkeys(failing)), words, dataset)
     assert {claim.verdict for claim in gone} == {"not run"}
     assert not any(claim.stand_in for claim in gone)
     assert "it needs something else" in gone[0].evidence
@@ -89,36 +133,62 @@ def test_the_classifiers_are_compared_on_one_subset_in_sample_and_by_their_own_r
         study = changed(studies["fld-nrs"], "colon", changes)
         return {claim.protocol: claim for claim in claims(study, "SVM is the best", "colon")}
 
-    found = by_protocol({"FLD-NRS": scored(30) | listing(SYMBOLS[0])})
-    assert found["held_out"].verdict == "holds"
-    assert found["in_sample"].verdict == "does not hold"
-    assert "100.0% against 100.0%" in found["in_sample"].evidence
-    assert by_protocol({"FLD-NRS_tree": scored(21)})["held_out"].verdict == "does not hold"
+    found = by_protocol({PRINTED: ALL})
+    assert (found["held_out"].verdict, found["in_sample"].verdict) == ("holds", "inconclusive")
+    assert by_protocol({"FLD-NRS_tree": ALL})["held_out"].verdict == "does not hold"
     assert {claim.verdict for claim in by_protocol({"FLD-NRS_knn": None}).values()} == {"not run"}
 
 
-def test_the_protocols_are_judged_apart(studies):
-    better = scored(30)
-    better["held_out"] = scored(10)["held_out"]
-    found = claims(changed(studies["fld-nrs"], "colon", {"FLD-NRS": better}), "beats NRS", "colon")
-    assert {c.protocol: c.verdict for c in found} == {"in_sample": "holds", "held_out": "does not hold"}
-
-
 @pytest.mark.parametrize(
-    ("extra", "noise"), [(5, "within the noise (p = 0.06"), (6, "larger than the noise")]
+    ("doubt", "expected", "words"),
+    [
+        ({"above_chance": False}, ["holds", "inconclusive"], "Neither is better than chance"),
+        ({"best_by_repeat": [0]}, ["inconclusive", "holds"], "One repeat cannot show"),
+    ],
 )
-def test_the_evidence_gives_the_gap_and_mcnemars_test(studies, extra, noise):
-    study = changed(studies["fld-nrs"], "colon", {"FLD-NRS": scored(20 + extra)})
-    assert (
-        f"{100 * extra / N_SAMPLES:+.1f} points, {noise}" in claims(study, "beats NRS", "colon")[0].evidence
-    )
+def test_a_wide_gap_decides_nothing_at_chance_or_from_one_repeat(studies, doubt, expected, words):
+    study = changed(studies["fld-nrs"], "colon", {PRINTED: ALL | doubt, "NRS": doubt})
+    found = claims(study, "beats NRS", "colon")
+    assert [claim.verdict for claim in found] == expected
+    assert words in found[expected.index("inconclusive")].evidence
+
+
+def test_an_inconclusive_claim_gives_the_direction_and_the_interval(studies):
+    evidence = claims(changed(studies["fld-nrs"], "colon", {PRINTED: NEAR}), "beats NRS", "colon")[0].evidence
+    assert re.search(r"\+7\.5 points of accuracy \(-\d+\.\d to \+\d+\.\d\)", evidence)
 
 
 def test_a_gain_is_averaged_over_the_four_sets(studies):
     study = changed(studies["rhnmf"], FOUR[0], {"L21NMF": scored(28, 0.7)})
-    claim = claims(study, "L21NMF beats", FOUR)[0]
-    assert claim.verdict == "holds"
-    assert "+5.0 points, larger than the noise on 1 of 4 datasets" in claim.evidence
+    assert "+5.0 points of accuracy" in claims(study, "L21NMF beats", FOUR)[0].evidence
+
+
+def test_vanished_coefficients_few_symbols_and_timings_earn_no_verdict(studies, tmp_path):
+    nothing = dict.fromkeys(["LJELSR", "JELSR"], traced("n_nonzero", 0))
+    assert verdicts(changed(studies["ljelsr"], "esca", nothing), "sparser", "esca") == {"inconclusive"}
+    data = planted([*RIBOSOME[:2], *(f"probe{number}" for number in range(26))])
+    study = study_of(tmp_path, {"extends": "papers/ljelsr", "datasets": ["colon"]}, data=data)
+    assert verdicts(changed(study, "colon", {"LJELSR": listing(*RIBOSOME)}), "top GO", "colon") == {"not run"}
+    (speed,) = (c for c in PAPERS["fld-nrs"][2](Reproduction(studies["fld-nrs"])) if "complexity" in c.claim)
+    assert speed.verdict == "not run"
+
+
+@pytest.mark.parametrize(
+    ("by_repeat", "status"), [((34, 37), "within"), ((33, 35), "near"), ((30, 34), "outside")]
+)
+def test_a_published_number_is_placed_in_the_range_of_the_repeats(studies, by_repeat, status):
+    classes = np.array([calls(right)[0] for right in by_repeat])
+    study = changed(studies["fld-nrs"], "colon", {"Lasso": {"in_sample_classes": classes}, "RF": None})
+    numbers = {number[1:4]: number for number in published_numbers(Reproduction(study))}
+    lasso = numbers["colon", "Lasso", "accuracy"]
+    assert (lasso.value, lasso.low, lasso.high, lasso.status) == (0.887, 0.5, by_repeat[1] / 40, status)
+    assert numbers["colon", "RF", "accuracy"].status == "not run"
+
+
+def test_the_printed_method_and_its_repair_are_both_readings(studies):
+    study = changed(studies["fld-nrs"], "colon", {PRINTED: scored(n_genes=6)})
+    numbers = {number[1:4]: number for number in published_numbers(Reproduction(study))}
+    assert numbers["colon", "FLD-NRS", "n_genes"][5:] == (3, 6, "within", PRINTED)
 
 
 def test_a_stand_in_has_its_own_row_and_settles_nothing(tmp_path):
@@ -126,7 +196,7 @@ def test_a_stand_in_has_its_own_row_and_settles_nothing(tmp_path):
     every = list(PAPERS["ljelsr"][2](Reproduction(study)))
     assert {claim.verdict for claim in every if not claim.stand_in} == {"not run"}
     assert {claim.claim.endswith("chol (stand-in)") for claim in every if claim.stand_in} == {True}
-    assert verdicts(study, "at least as accurate", "chol") == {"holds"}
+    assert verdicts(study, "never rises", "chol") == {"holds"}
     assert claims(study, "sparser", "esca")[0].evidence == "No file for esca."
     assert {c.evidence for c in every if c.claim.endswith("colon")} == {"The study does not list colon."}
 
@@ -135,7 +205,7 @@ def test_neither_a_users_method_nor_a_baseline_is_a_rival(tmp_path):
     entry = {"extends": "papers/ljelsr", "datasets": ["colon"], "methods": {"mine": {"base": "PCA"}}}
     study = changed(study_of(tmp_path, entry), "colon", {"mine": scored(40), "majority": scored(30)})
     found = claims(study, "at least as accurate", "colon")
-    assert {claim.verdict for claim in found} == {"holds"}
+    assert {claim.verdict for claim in found} == {"inconclusive"}
     assert "largest class gives 75.0%" in found[0].evidence
 
 

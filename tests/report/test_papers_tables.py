@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -150,7 +150,7 @@ def test_the_papers_subset_is_scored_by_column_number(tmp_path):
     data.matrix[20:, 3] += 4
     study = paper_study(tmp_path, "fld-nrs", ["colon", "lung"], data=data)
     tables = tables_of(changed(study, "colon", {"FLD-NRS": {"genes": np.array([0, 3])}}))
-    folds = PredefinedSplit(Splits.of(data, study.spec.experiments["colon", "FLD-NRS"]).fold_of(0))
+    folds = [split[2:] for split in Splits.of(data, study.spec.experiments["colon", "FLD-NRS"]).rows]
     svm = make_pipeline(StandardScaler(), SVC(kernel="linear"))
     expected = cross_val_score(svm, data.matrix[:, 2:8], data.y, cv=folds).mean()
     theirs = row(tables["table2"], Dataset="colon", Subset="the paper's")
@@ -158,6 +158,10 @@ def test_the_papers_subset_is_scored_by_column_number(tmp_path):
     assert row(tables["table2"], Dataset="colon", Subset="FLD-NRS")["Shared with the paper's"] == "1"
     assert row(tables["table2"], Dataset="lung", Subset="the paper's")["In sample"] == "not run"
     assert row(tables["table3"], Measure="genes", Method="Lasso")["colon, paper"] == "5"
+    assert [
+        row(tables["table3"], Measure="accuracy", Method=name)["colon, paper"]
+        for name in ("FLD-NRS_printed", "FLD-NRS")
+    ] == ["88.0", ""]
     assert row(tables["table4"], Measure="fit time", Method="RF")["colon"] == "1,000 ms"
 
 

@@ -1,5 +1,6 @@
 """The example's scores and gene lists change only on purpose."""
 
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +18,10 @@ def table(outdir, name):
 
 
 def test_the_example_keeps_its_values(tmp_path, genesieve):
-    genesieve("run", "example")
+    # Two repeats in place of ten keep the test short.
+    studies = {study: {"extends": f"example/{study}", "repeats": 2} for study in STUDIES}
+    (tmp_path / "example.json").write_text(json.dumps({"studies": studies}))
+    genesieve("run", "example.json")
     outdir = tmp_path / "results/example"
 
     expected = pd.read_csv(EXPECTED / "scores.tsv", sep="\t")

@@ -66,6 +66,12 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--genes-in", choices=["rows", "columns"], help="default: settled by the sample ids")
     compare.add_argument("--task", choices=["clustering", "classification"], help="default: both")
     compare.add_argument("--methods", metavar="A,B", help="default: a quick set; baselines are always added")
+    compare.add_argument(
+        "--repeats", metavar="N", type=int, help="draws of the folds; default: 10, or fewer on large data"
+    )
+    compare.add_argument(
+        "--metric", metavar="NAME", help="what tunes and ranks: balanced_accuracy (the default) or accuracy"
+    )
     for sub in (run, fetch):
         sub.add_argument("--study", metavar="NAME", action="append", dest="only", help="only this study")
     for sub in (run, fetch, compare):
@@ -134,5 +140,6 @@ def _compare(options: argparse.Namespace, rest: list[str]) -> int:
     from genesieve.cli.launch import launch
 
     methods = [name.strip() for name in (options.methods or "").split(",") if name.strip()]
-    path = write_comparison(_read_options(options), options.task, methods, options.outdir)
+    settings = {key: value for key in ("repeats", "metric") if (value := getattr(options, key)) is not None}
+    path = write_comparison(_read_options(options), options.task, methods, options.outdir, settings)
     return launch(_config(str(path), options), rest)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
+from genesieve.config.experiment import usual_repeats
 from genesieve.config.loading import read_config
 from genesieve.config.methods import method_catalogue
 from genesieve.config.schema import checked
@@ -20,13 +21,13 @@ from genesieve.errors import InputError, unknown
 from genesieve.evaluation.splits import Splits
 from genesieve.evaluation.tasks.task import TASKS
 from genesieve.files import write_text
-from genesieve.planning.ownership import refuse_overwrites
+from genesieve.planning.ownership import refuse_overwrites, set_aside_other_studies
 
 QUICK_METHODS = {
     "clustering": ["kmeans", "PCA", "NMF", "GNMF", "RHNMF", "LJELSR", "ReDaC", "graph_only"],
     "classification": ["all_genes", "Lasso", "FLD-NRS", "RF", "SNRRF"],
 }
-BASELINES = ["top_variance", "majority"]
+BASELINES = ["top_variance", "majority", "batch_only"]
 # Methods whose time grows with the cube of the samples are left out of the default beyond this.
 MOST_SAMPLES = {"LJELSR": 500}
 FOLDS, RUNS = 5, 20
@@ -34,8 +35,10 @@ HEADER = "# Edit this, then run it again with `genesieve run` and this file's pa
 EXTENSION = re.compile(r"(\.[a-z][a-z0-9]*)?(\.(gz|bz2|xz|zst|zip))?$", re.IGNORECASE)
 
 
-def write_comparison(files: dict[str, str], task: str | None, methods: list[str], outdir: str | None) -> Path:
-    """Read the files, say what will be done, and save the config that does it."""
+def write_comparison(
+    files: dict[str, str], task: str | None, methods: list[str], outdir: str | None, settings: dict[str, Any]
+) -> Path:
+    """Read the files, say what will be done, and save the config. `settings` go into each study."""
     dataset = read_dataset(**files)
     if dataset.classes is None:
         raise InputError(
@@ -51,7 +54,7 @@ def write_comparison(files: dict[str, str], task: str | None, methods: list[str]
         "seed": 0,
         "datasets": {name: {**files, "preprocess": steps, "description": reason}},
         "studies": {
-            task: _study(task, name, dataset, names)
+            task: _study(task, name, dataset, names, settings)
             for task, names in _methods(task, methods, dataset).items()
         },
     }
@@ -61,6 +64,9 @@ def write_comparison(files: dict[str, str], task: str | None, methods: list[str]
     yaml.dump(config, text)
     path = folder / "config.yaml"
     refuse_overwrites(folder, studies_of(checked(config), {}).values(), [] if _is_ours(path) else [path])
+    if _is_ours(path) and not _asks_the_same(path, files):
+        for moved in set_aside_other_studies(folder, config["studies"]):
+            print(f"The results of the earlier data were moved to {moved}.")
     _save(path, HEADER + text.getvalue())
     print(describe(dataset))
     print(f"\nUsing the suggested preprocessing. To change anything, edit {path} and run it.\n")
@@ -77,14 +83,17 @@ def _folder(name: str, files: dict[str, str]) -> Path:
     """results/<name>, or <name>-2 and so on where that holds the results of other data or other classes."""
     folders = [Path("results", name), *(Path("results", f"{name}-{number}") for number in range(2, 1000))]
     for folder in folders:
-        if _is_ours(folder / "config.yaml"):
-            saved = read_config(folder / "config.yaml").get("datasets") or {}
-            if any(_question(entry or {}) == _question(files) for entry in saved.values()):
-                return folder
+        if _is_ours(folder / "config.yaml") and _asks_the_same(folder / "config.yaml", files):
+            return folder
     for folder in folders:
         if not (_is_ours(folder / "config.yaml") or (folder / "work" / "sections").exists()):
             return folder
     raise InputError(f"results/{name} and the numbered folders beside it are taken. Give --outdir.")
+
+
+def _asks_the_same(config: Path, files: dict[str, str]) -> bool:
+    saved = read_config(config).get("datasets") or {}
+    return any(_question(entry or {}) == _question(files) for entry in saved.values())
 
 
 def _question(entry: dict[str, Any]) -> list[Any]:
@@ -118,7 +127,9 @@ def _methods(task: str | None, asked: list[str], dataset: Dataset) -> dict[str, 
     return chosen
 
 
-def _study(task: str, name: str, dataset: Dataset, methods: list[str]) -> dict[str, Any]:
+def _study(
+    task: str, name: str, dataset: Dataset, methods: list[str], settings: dict[str, Any]
+) -> dict[str, Any]:
     folds = max(2, min(FOLDS, len(set(dataset.groups or dataset.samples))))
     splits = Splits.of(dataset, TASKS[task].experiment({}, folds=folds))
     most_neighbours = min(len(split.train) for split in splits.rows) - 1
@@ -129,7 +140,8 @@ def _study(task: str, name: str, dataset: Dataset, methods: list[str]) -> dict[s
         entries[method] = {"grid": listed["grid"]} if "grid" in listed else {}
         if listed.get("params", {}).get("n_neighbors", 0) > most_neighbours:
             entries[method]["params"] = {"n_neighbors": max(most_neighbours // 2, 1)}
-    return {"task": task, "datasets": [name], "folds": folds, "runs": RUNS, "methods": entries}
+    usual = {"metric": "balanced_accuracy", "folds": folds, "repeats": usual_repeats(len(dataset.samples))}
+    return {"task": task, "datasets": [name], **usual | settings, "runs": RUNS, "methods": entries}
 
 
 def _save(path: Path, text: str) -> None:

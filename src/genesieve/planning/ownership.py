@@ -82,11 +82,11 @@ def replacing(folder: Path) -> Iterator[Path]:
 
 
 def set_aside_other_studies(outdir: Path, current: Collection[str]) -> list[Path]:
-    """Move the files of studies that the config no longer has, so that they do not pass for its results."""
+    """Move the files of other studies than these, so that they do not pass for the new data's results."""
     targets = []
     for folder in _study_folders(outdir):
         if folder.name not in current and (names := _ours(folder)):
-            targets.append(outdir / "work" / "earlier" / f"{folder.name}-{digest(_record(folder))}")
+            targets.append(outdir / "earlier" / f"{folder.name}-{digest(_record(folder))}")
             _move(names, folder, targets[-1])
             for name in (RECORD, OLD_RECORD, "figures/.complete"):
                 (folder / name).unlink(missing_ok=True)
