@@ -68,7 +68,7 @@ def trial(scenario: Scenario, seed: int, repeats: int = 10) -> Iterator[dict[str
     """One dataset's estimates, each beside its truth."""
     entry = {"task": scenario.task, "datasets": ["all_aml"], "repeats": repeats}
     entry["methods"] = METHODS[scenario.task] | TWINS | {"majority": {}}
-    study = studies_of(checked({"seed": seed, "studies": {"s": entry}}))["s"]
+    study = studies_of(checked({"seed": seed, "studies": {"s": entry}}), faults={})["s"]
     experiments = study.experiments_on("all_aml")
     random = np.random.default_rng([seed, SCENARIOS.index(scenario)])
     dataset, new = scenario.draw(scenario.n_samples, random), scenario.draw(N_NEW, random)
@@ -100,9 +100,6 @@ def trial(scenario: Scenario, seed: int, repeats: int = 10) -> Iterator[dict[str
 def summary(rows: Iterable[dict[str, object]]) -> dict[str, float]:
     """In percent. Coverage is that of the worst method, or pair of methods."""
     table = pd.DataFrame(rows)
-    # A difference is between methods, and not between two lucky or unlucky models.
-    is_difference = table.kind == "difference"
-    table.loc[is_difference, "truth"] = table[is_difference].groupby("of").truth.transform("mean")
     table["covered"] = table.truth.between(table.low - 1e-9, table.high + 1e-9)
     headlines = table[table.kind == "headline"]
     shares = {

@@ -23,7 +23,8 @@ def noisy(y, error_rates, repeats=1, seed=0):
 
 
 def scores_of(classes, y, groups=None, metric="accuracy"):
-    return held_out(classes, labelled(y, groups), metric, 0).scores
+    fold_of = np.tile((np.arange(len(y)) if groups is None else groups) % 5, (classes.shape[1], 1))
+    return held_out(classes, fold_of, labelled(y, groups), metric, 0).scores
 
 
 def test_one_candidate_gets_its_plain_score():
@@ -59,6 +60,13 @@ def test_the_luck_of_whole_repeats_is_corrected_too():
     # The best candidate is right in most repeats, by luck alone.
     assert (~flipped).mean(axis=1).max() >= 0.8
     assert scores_of(y ^ flipped, y)["accuracy"].low < 0.5
+
+
+def test_the_interval_is_for_one_fit_whose_start_may_be_good_or_bad():
+    y, rng = np.tile([0, 1], 200), np.random.default_rng(0)
+    bad_start = (rng.random((10, 5)) < 0.4)[:, np.arange(400) % 5]
+    score = scores_of((y ^ (bad_start & (rng.random((10, 400)) < 0.4)))[None], y)["accuracy"]
+    assert score.low < 0.6 < 0.99 < score.high
 
 
 def test_the_metric_decides_which_candidate_is_chosen():

@@ -38,13 +38,13 @@ def answer(
     best = scores.tunings[candidates[0]]
     # A correction must not raise the figure, as it can where a large grid fills the pool.
     headline = min(
-        held_out(pool, dataset, metric, seed),
-        Estimate(best.held_out, best.held_out_shares),
+        held_out(pool, scores.fold_of, dataset, metric, seed),
+        Estimate(best.held_out, best.held_out_shares, best.least),
         key=lambda estimate: round(estimate.scores[metric].value, 9),
     )
     value, low, high, _ = headline.scores[metric]
     level = chance(metric, dataset.y)
-    finding: Finding = "signal" if low > level + 1e-9 else "no signal"
+    finding: Finding = "signal" if headline.least[metric] > level + 1e-9 else "no signal"
     if _is_confounded(dataset, scores, headline, metric, finding):
         finding = "confounded"
     return Answer(finding, candidates[0], value, low, high, level)

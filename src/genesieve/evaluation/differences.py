@@ -72,7 +72,24 @@ def difference(first: Tally, second: Tally, dataset: Dataset, metric: str) -> Di
     if n_blocks > 1:
         share = 1 - 1 / n_blocks
         parts.append((share * float(((by_fold - whole) ** 2).sum()), share * len(by_fold)))
+    if first.fold_of.any():
+        # More repeats do not average this away, since the user's final model is a single fit.
+        gains = (first.shares - second.shares)[:, np.arange(len(dataset.y)), dataset.y]
+        parts.append((luck_of_a_fit(gains, first.fold_of, dataset) ** 2, len(by_fold) - 1.0))
     return Difference.of(float(whole), parts)
+
+
+def luck_of_a_fit(right: np.ndarray, fold_of: np.ndarray, dataset: Dataset) -> float:
+    """The standard deviation of one fit's true score, from how far a fold's groups are right together."""
+    n_repeats, groups = len(right), dataset.group_codes
+    usual = right.mean(axis=0) if n_repeats > 1 else right.mean()
+    products = pairs = 0.0
+    for surprises, folds in zip(right - usual, fold_of, strict=True):
+        products += (
+            np.square(np.bincount(folds, surprises)).sum() - np.square(np.bincount(groups, surprises)).sum()
+        )
+        pairs += np.square(np.bincount(folds)).sum() - np.square(np.bincount(groups)).sum()
+    return math.sqrt(max(products, 0) / max(pairs, 1) * n_repeats / max(n_repeats - 1, 1))
 
 
 def _jackknife(tally: Tally, dataset: Dataset, metric: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genesieve.data.dataset import Dataset
+from genesieve.evaluation.differences import luck_of_a_fit
 from genesieve.evaluation.intervals import intervals
 from genesieve.evaluation.metrics import (
     METRICS,
@@ -27,10 +28,12 @@ class Estimate(NamedTuple):
     """By metric."""
     shares: np.ndarray
     """Repeats × samples × classes: how often the chosen candidate gave the sample that class."""
+    least: dict[str, float]
+    """By metric, the lower limit for the mean over fits. A score's own interval is for a single fit."""
 
 
-def held_out(classes: np.ndarray, dataset: Dataset, metric: str, seed: int) -> Estimate:
-    """From out-of-fold predictions, candidates × repeats × samples.
+def held_out(classes: np.ndarray, fold_of: np.ndarray, dataset: Dataset, metric: str, seed: int) -> Estimate:
+    """From out-of-fold predictions, candidates × repeats × samples, and the folds of each repeat.
 
     Each resample of the groups chooses the best candidate by `metric`. That is scored on the samples that
     the resample left out, and in a repeat that took no part in the choice.
@@ -54,14 +57,17 @@ def held_out(classes: np.ndarray, dataset: Dataset, metric: str, seed: int) -> E
         )
         shares.append([(stitched == label).mean(axis=0) for label in range(k)])
         whole.append(confusion(y, stitched, k))
-        # One repeat for each resample, since a final model has the luck of one start and not of ten.
+        # One repeat for each resample, so that their spread includes the luck of a split.
         own = slice(repeat, None, n_repeats)
         partial.append(confusion(y, chosen[own], k, left_out[own]))
-    counts, scores = np.concatenate(whole), {}
-    for name, (low, high) in intervals(counts.mean(axis=0), dataset, np.concatenate(partial)).items():
-        value = float(METRICS[name](counts).mean())
-        scores[name] = Score(value, min(low, value), max(high, value))
-    return Estimate(scores, np.array(shares).swapaxes(1, 2))
+    counts, resampled, calls = np.concatenate(whole), np.concatenate(partial), np.array(shares).swapaxes(1, 2)
+    luck, scores = luck_of_a_fit(calls[:, np.arange(len(y)), y], fold_of, dataset), {}
+    ends = intervals(counts.mean(axis=0), dataset, resampled, luck)
+    for name, score in METRICS.items():
+        value = float(score(counts).mean())
+        scores[name] = Score(value, min(ends[name][0], value), max(ends[name][1], value))
+    least = {name: low for name, (low, _) in intervals(counts.mean(axis=0), dataset, resampled).items()}
+    return Estimate(scores, calls, least)
 
 
 def _resamples(groups: np.ndarray, seed: int) -> np.ndarray:

@@ -7,14 +7,17 @@ from genesieve.data.dataset import Dataset
 from genesieve.evaluation.metrics import METRICS, accuracy, recalls
 
 Z_95 = 1.959963984540054
+# ARI is lower on few samples, and the truth is that of many.
+MANY = 1e4
 
 
 def intervals(
-    counts: np.ndarray, dataset: Dataset, resampled: np.ndarray | None = None
+    counts: np.ndarray, dataset: Dataset, resampled: np.ndarray | None = None, luck: float = 0.0
 ) -> dict[str, tuple[float, float]]:
     """For a confusion matrix: binomial, or as much wider as the `resampled` matrices vary.
 
     The percentiles of those would not do. Of four samples in a class, a resample often scores just one.
+    `luck` is the standard deviation of one fit's true score about the mean of all fits.
     """
     k, resampled = dataset.n_classes, counts[None] if resampled is None else resampled
     # A group's samples of one class count as one trial.
@@ -29,11 +32,17 @@ def intervals(
     below, above = (
         reach * np.sqrt(reach @ correlations @ reach) / (reach.sum() or 1) for reach in (below, above)
     )
-    worst, best = _with_recalls(counts, by_class - below), _with_recalls(counts, by_class + above)
-    ends = {name: [float(metric(each)) for each in (worst, counts, best)] for name, metric in METRICS.items()}
-    right = accuracy(counts)
-    lower, higher = _reaches(right, trials.sum(), accuracy(resampled).var())
-    ends["accuracy"] = [float(right - lower), float(right + higher)]
+    lowest = np.maximum(by_class - np.hypot(below, Z_95 * luck), 0)
+    highest = np.minimum(by_class + np.hypot(above, Z_95 * luck), 1)
+    ends = {"balanced_accuracy": [float(lowest.mean()), float(highest.mean())]}
+    right = float(accuracy(counts))
+    lower, higher = np.hypot(_reaches(np.array(right), trials.sum(), accuracy(resampled).var()), Z_95 * luck)
+    ends["accuracy"] = [max(right - float(lower), 0), min(right + float(higher), 1)]
+    # With unequal classes, NMI and ARI can be least where only one class is at its lowest.
+    corners = [lowest, highest, *np.where(np.eye(k), lowest, highest), *np.where(np.eye(k), highest, lowest)]
+    tables = np.array([counts, *(MANY * _with_recalls(counts, corner) for corner in corners)])
+    ends |= {name: METRICS[name](tables).tolist() for name in ("nmi", "ari")}
+
     sizes = counts.sum(axis=1)
     # Cross-validation can fall below guessing, as when the matching of clusters flips. New samples do not.
     if min(ends["balanced_accuracy"]) <= 1 / k:

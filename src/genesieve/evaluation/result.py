@@ -26,8 +26,10 @@ class Tuning:
     """By metric."""
     held_out_shares: np.ndarray = field(default_factory=empty)
     """Repeats × samples × classes, as in `Estimate`."""
+    least: dict[str, float] = field(default_factory=dict)
+    """As in `Estimate`."""
     above_chance: bool = True
-    """Whether the interval of its balanced accuracy lies above guessing."""
+    """Whether its balanced accuracy is clearly above guessing."""
     points: list[Point] = field(default_factory=list)
     best: int = 0
     """The grid point that all repeats together choose."""

@@ -31,8 +31,7 @@ def score(
     for method, experiment in experiments.items():
         predictions = Predictions.of(fits[method], splits, experiment.n_points, dataset.n_classes)
         tunings[method] = tune(dataset, experiment, splits, predictions, metrics, metric)
-    fold_of = np.array([splits.fold_of(repeat) for repeat in range(splits.n_repeats)])
-    scores = Scores(tunings, fold_of, ranked(tunings, methods, metric))
+    scores = Scores(tunings, _folds(splits), ranked(tunings, methods, metric))
     if not scores.order:
         return scores
     scores = replace(scores, answer=answer(dataset, scores, methods, metric, shared.seed))
@@ -59,12 +58,13 @@ def tune(
     grid_scores, best_by_repeat = by_repeat.mean(axis=1).round(9), np.nanargmax(by_repeat.round(9), axis=0)
     chosen = [(best_by_repeat[split.repeat], number) for number, split in enumerate(splits.rows)]
     n_used = [int(predictions.n_used[fit]) for fit in chosen]
-    estimate = held_out(predictions.classes[~failed], dataset, metric, experiment.seed)
+    estimate = held_out(predictions.classes[~failed], _folds(splits), dataset, metric, experiment.seed)
     scores = {name: estimate.scores[name] for name in metrics}
     return Tuning(
         held_out=scores | {"n_genes": Score(float(np.mean(n_used)), min(n_used), max(n_used))},
         held_out_shares=estimate.shares,
-        above_chance=estimate.scores["balanced_accuracy"].low > 1 / dataset.n_classes + 1e-9,
+        least=estimate.least,
+        above_chance=estimate.least["balanced_accuracy"] > 1 / dataset.n_classes + 1e-9,
         points=experiment.points(),
         best=int(np.nanargmax(grid_scores)),
         best_by_repeat=best_by_repeat.tolist(),
@@ -77,6 +77,10 @@ def tune(
         fold_genes=[predictions.gene_list(*fit) for fit in chosen],
         fold_n_used=n_used,
     )
+
+
+def _folds(splits: Splits) -> np.ndarray:
+    return np.array([splits.fold_of(repeat) for repeat in range(splits.n_repeats)])
 
 
 def _distinct_lists(genes: np.ndarray) -> float | None:
