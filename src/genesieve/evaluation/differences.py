@@ -75,21 +75,27 @@ def difference(first: Tally, second: Tally, dataset: Dataset, metric: str) -> Di
     if first.fold_of.any():
         # More repeats do not average this away, since the user's final model is a single fit.
         gains = (first.shares - second.shares)[:, np.arange(len(dataset.y)), dataset.y]
-        parts.append((luck_of_a_fit(gains, first.fold_of, dataset) ** 2, len(by_fold) - 1.0))
+        luck, its_error = luck_of_a_fit(gains, first.fold_of, dataset)
+        # The estimate is rough and often 0. Half its error is the least that kept the coverage in simulation.
+        parts.append((luck + its_error / 2, len(by_fold) - 1.0))
     return Difference.of(float(whole), parts)
 
 
-def luck_of_a_fit(right: np.ndarray, fold_of: np.ndarray, dataset: Dataset) -> float:
-    """The standard deviation of one fit's true score, from how far a fold's groups are right together."""
+def luck_of_a_fit(right: np.ndarray, fold_of: np.ndarray, dataset: Dataset) -> tuple[float, float]:
+    """The variance of one fit's true score, and its standard error.
+
+    It shows in how far the different groups of one fold are right or wrong together.
+    """
     n_repeats, groups = len(right), dataset.group_codes
-    usual = right.mean(axis=0) if n_repeats > 1 else right.mean()
-    products = pairs = 0.0
-    for surprises, folds in zip(right - usual, fold_of, strict=True):
-        products += (
-            np.square(np.bincount(folds, surprises)).sum() - np.square(np.bincount(groups, surprises)).sum()
-        )
-        pairs += np.square(np.bincount(folds)).sum() - np.square(np.bincount(groups)).sum()
-    return math.sqrt(max(products, 0) / max(pairs, 1) * n_repeats / max(n_repeats - 1, 1))
+    surprises = right - (right.mean(axis=0) if n_repeats > 1 else right.mean())
+    surprises *= math.sqrt(n_repeats / max(n_repeats - 1, 1))
+
+    def over_pairs(values: np.ndarray, folds: np.ndarray) -> float:
+        return float((np.bincount(folds, values) ** 2).sum() - (np.bincount(groups, values) ** 2).sum())
+
+    products = sum(over_pairs(row, folds) for row, folds in zip(surprises, fold_of, strict=True))
+    n_pairs = max(sum(over_pairs(np.ones(len(groups)), folds) for folds in fold_of), 1)
+    return max(products / n_pairs, 0), float((surprises**2).mean()) * math.sqrt(2 / n_pairs)
 
 
 def _jackknife(tally: Tally, dataset: Dataset, metric: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -61,8 +61,8 @@ def held_out(classes: np.ndarray, fold_of: np.ndarray, dataset: Dataset, metric:
         own = slice(repeat, None, n_repeats)
         partial.append(confusion(y, chosen[own], k, left_out[own]))
     counts, resampled, calls = np.concatenate(whole), np.concatenate(partial), np.array(shares).swapaxes(1, 2)
-    luck, scores = luck_of_a_fit(calls[:, np.arange(len(y)), y], fold_of, dataset), {}
-    ends = intervals(counts.mean(axis=0), dataset, resampled, luck)
+    (luck, _), scores = luck_of_a_fit(calls[:, np.arange(len(y)), y], fold_of, dataset), {}
+    ends = intervals(counts.mean(axis=0), dataset, resampled, luck**0.5)
     for name, score in METRICS.items():
         value = float(score(counts).mean())
         scores[name] = Score(value, min(ends[name][0], value), max(ends[name][1], value))
