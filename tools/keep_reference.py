@@ -13,6 +13,8 @@ REFERENCE = WORKFLOW / "results" / "reference"
 KEPT = (
     "scores.tsv",
     "claims.tsv",
+    "answer.tsv",
+    "published.tsv",
     "tables/table*.md",
     *(f"tables/{name}.md" for name in ("best_methods", "held_out_accuracy", "ranks", "not_run")),
     *(f"figures/{name}.png" for name in ("accuracy", "ranks", "figure*")),
