@@ -75,27 +75,39 @@ def difference(first: Tally, second: Tally, dataset: Dataset, metric: str) -> Di
     if first.fold_of.any():
         # More repeats do not average this away, since the user's final model is a single fit.
         gains = (first.shares - second.shares)[:, np.arange(len(dataset.y)), dataset.y]
-        luck, its_error = luck_of_a_fit(gains, first.fold_of, dataset)
-        # The estimate is rough and often 0. Half its error is the least that kept the coverage in simulation.
+        luck, its_error = luck_of_a_fit(gains, first.fold_of, dataset, metric)
+        # The estimate is rough and often 0. Without a share of its error, coverage fell short in simulation.
         parts.append((luck + its_error / 2, len(by_fold) - 1.0))
     return Difference.of(float(whole), parts)
 
 
-def luck_of_a_fit(right: np.ndarray, fold_of: np.ndarray, dataset: Dataset) -> tuple[float, float]:
+def luck_of_a_fit(
+    right: np.ndarray, fold_of: np.ndarray, dataset: Dataset, metric: str
+) -> tuple[float, float]:
     """The variance of one fit's true score, and its standard error.
 
-    It shows in how far the different groups of one fold are right or wrong together.
+    It shows in how far the different groups of one fold are right or wrong together. Each pair of classes
+    is measured apart, since a small class can bear all the luck.
     """
-    n_repeats, groups = len(right), dataset.group_codes
-    surprises = right - (right.mean(axis=0) if n_repeats > 1 else right.mean())
-    surprises *= math.sqrt(n_repeats / max(n_repeats - 1, 1))
+    n_repeats, y, k = len(right), dataset.y, dataset.n_classes
+    members = np.eye(k)[y]
+    usual = right.mean(axis=0) if n_repeats > 1 else (right[0] @ members / members.sum(axis=0))[y]
+    surprises = (right - usual) * math.sqrt(n_repeats / max(n_repeats - 1, 1))
 
-    def over_pairs(values: np.ndarray, folds: np.ndarray) -> float:
-        return float((np.bincount(folds, values) ** 2).sum() - (np.bincount(groups, values) ** 2).sum())
+    def within(sets: np.ndarray, values: np.ndarray) -> np.ndarray:
+        sums = np.bincount(sets * k + y, values, minlength=(sets.max() + 1) * k).reshape(-1, k)
+        return sums.T @ sums
 
-    products = sum(over_pairs(row, folds) for row, folds in zip(surprises, fold_of, strict=True))
-    n_pairs = max(sum(over_pairs(np.ones(len(groups)), folds) for folds in fold_of), 1)
-    return max(products / n_pairs, 0), float((surprises**2).mean()) * math.sqrt(2 / n_pairs)
+    def over_pairs(values: np.ndarray) -> np.ndarray:
+        each = zip(fold_of, values, strict=True)
+        return np.sum([within(folds, row) - within(dataset.group_codes, row) for folds, row in each], axis=0)
+
+    n_pairs = over_pairs(np.ones_like(surprises))
+    weights = sample_weights(metric, y, np.ones(len(y))) @ members
+    per_pair = np.outer(weights, weights) * (n_pairs > 0) / np.maximum(n_pairs, 1)
+    noise = (surprises**2).mean(axis=0) @ members / members.sum(axis=0)
+    error = math.sqrt(2 * (per_pair**2 * n_pairs * np.outer(noise, noise)).sum())
+    return max(float((per_pair * over_pairs(surprises)).sum()), 0), error
 
 
 def _jackknife(tally: Tally, dataset: Dataset, metric: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -29,7 +29,7 @@ class Estimate(NamedTuple):
     shares: np.ndarray
     """Repeats × samples × classes: how often the chosen candidate gave the sample that class."""
     least: dict[str, float]
-    """By metric, the lower limit for the mean over fits. A score's own interval is for a single fit."""
+    """By metric, the lower limit for the mean over splits and fits. A score's interval is for one fit."""
 
 
 def held_out(classes: np.ndarray, fold_of: np.ndarray, dataset: Dataset, metric: str, seed: int) -> Estimate:
@@ -57,17 +57,19 @@ def held_out(classes: np.ndarray, fold_of: np.ndarray, dataset: Dataset, metric:
         )
         shares.append([(stitched == label).mean(axis=0) for label in range(k)])
         whole.append(confusion(y, stitched, k))
-        # One repeat for each resample, so that their spread includes the luck of a split.
-        own = slice(repeat, None, n_repeats)
-        partial.append(confusion(y, chosen[own], k, left_out[own]))
-    counts, resampled, calls = np.concatenate(whole), np.concatenate(partial), np.array(shares).swapaxes(1, 2)
-    (luck, _), scores = luck_of_a_fit(calls[:, np.arange(len(y)), y], fold_of, dataset), {}
-    ends = intervals(counts.mean(axis=0), dataset, resampled, luck**0.5)
+        partial.append(confusion(y, chosen, k, left_out))
+    counts, resampled, calls = np.concatenate(whole), np.array(partial), np.array(shares).swapaxes(1, 2)
+
+    luck, _ = luck_of_a_fit(calls[:, np.arange(len(y)), y], fold_of, dataset, metric)
+    # One repeat for each resample, so that their spread includes the luck of a split.
+    each = np.arange(len(draws))
+    ends = intervals(counts.mean(axis=0), dataset, resampled[each % n_repeats, each], luck**0.5)
+    scores = {}
     for name, score in METRICS.items():
         value = float(score(counts).mean())
         scores[name] = Score(value, min(ends[name][0], value), max(ends[name][1], value))
-    least = {name: low for name, (low, _) in intervals(counts.mean(axis=0), dataset, resampled).items()}
-    return Estimate(scores, calls, least)
+    of_the_mean = intervals(counts.mean(axis=0), dataset, resampled.mean(axis=0))
+    return Estimate(scores, calls, {name: low for name, (low, _) in of_the_mean.items()})
 
 
 def _resamples(groups: np.ndarray, seed: int) -> np.ndarray:
