@@ -55,6 +55,7 @@ $defs:
       labels: {type: string, description: Path or URL.}
       label_column: {type: string}
       group_column: {type: string}
+      batch_column: {type: string}
       genes_in: {enum: [rows, columns]}
       cohorts:
         type: array

@@ -63,6 +63,9 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument(
             "--group-column", metavar="NAME", help="such as the patient; a group stays in one fold"
         )
+        sub.add_argument(
+            "--batch-column", metavar="NAME", help="such as the plate, or none; default: by name"
+        )
         sub.add_argument("--genes-in", choices=["rows", "columns"], help="default: settled by the sample ids")
     compare.add_argument("--task", choices=["clustering", "classification"], help="default: both")
     compare.add_argument("--methods", metavar="A,B", help="default: a quick set; baselines are always added")
@@ -121,7 +124,7 @@ def _fetch(options: argparse.Namespace, _: list[str]) -> int:
 
 
 def _read_options(options: argparse.Namespace) -> dict[str, str]:
-    keys = ("expression", "labels", "label_column", "group_column", "genes_in")
+    keys = ("expression", "labels", "label_column", "group_column", "batch_column", "genes_in")
     if any(URL.match(path or "") for path in (options.expression, options.labels)):
         raise InputError("This command reads files on disk. Download them, or put the URLs into a config.")
     return {key: getattr(options, key) for key in keys if getattr(options, key)}

@@ -15,8 +15,9 @@ from genesieve.config.methods import method_catalogue
 from genesieve.config.schema import checked
 from genesieve.config.studies import studies_of
 from genesieve.data.dataset import Dataset
-from genesieve.data.describe import describe, suggest_preprocessing
+from genesieve.data.describe import describe
 from genesieve.data.read import read_dataset
+from genesieve.data.scale import suggest_preprocessing
 from genesieve.errors import InputError, unknown
 from genesieve.evaluation.splits import Splits
 from genesieve.evaluation.tasks.task import TASKS

@@ -5,17 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from genesieve.config.experiment import Step, name_and_value
+from genesieve.config.experiment import SUGGESTED, Step, name_and_value
 from genesieve.config.loading import bundled
 from genesieve.config.settings import DatasetSpec
 from genesieve.config.urls import URL, url_id, without_secrets
+from genesieve.data.design import says_none
 from genesieve.data.sources import Recipe, Source
 from genesieve.errors import InputError, unknown
 from genesieve.files import slug
 
 SOURCE_KEYS = ("expression", "cohorts", "join", "from")
-READ_OPTIONS = ("label_column", "group_column", "genes_in")
-PLAIN_STEPS = ("log2", "cpm", "median_ratio", "standardize_genes", "standardize_samples", "minmax")
+READ_OPTIONS = ("label_column", "group_column", "batch_column", "genes_in")
+PLAIN_STEPS = ("log2", "cpm", "median_ratio", "standardize_genes", "standardize_samples", "minmax", SUGGESTED)
 STEPS_WITH_VALUE = {"floor": "20", "ceiling": "16000", "top_variance": "2000"}
 STEPS_WITH_VALUE |= {"keep_classes": "[A, B]", "subsample": "500", "keep_genes": "[TP53, MYC]"}
 USUAL_GENES = 20_502
@@ -111,14 +112,17 @@ class DatasetScope:
 
         steps, sample_steps = _split_steps(entry.get("preprocess", []), f"{place} > preprocess")
         if sample_steps and spec.recipe:
-            recipe = Recipe(name, parts={name: spec.recipe}, **sample_steps)
+            recipe = Recipe(name, parts={name: replace(spec.recipe, suggest=False)}, **sample_steps)
             samples = min(spec.shape[0], recipe.subsample or spec.shape[0])
             spec = replace(spec, recipe=recipe, shape=(samples, spec.shape[1]))
+        # The suggested steps give way to the entry's own, but not to a mere choice of samples.
+        if spec.steps == (SUGGESTED,) and (steps or entry.get("preprocess") == []):
+            spec = replace(spec, steps=())
+        spec = _with_steps(spec, spec.steps + steps)
         if "probe_map" in entry:
             spec = replace(spec, probe_map=local_file(entry["probe_map"], self.base_dir, place))
         return replace(
             spec,
-            steps=spec.steps + steps,
             custom=True,
             description=entry.get("description", spec.description),
             diseases=tuple(entry.get("diseases", spec.diseases)),
@@ -128,7 +132,7 @@ class DatasetScope:
         files = tuple(self._file(entry[key], place) for key in ("expression", "labels") if key in entry)
         options = {key: entry[key] for key in READ_OPTIONS if key in entry}
         recipe = Recipe(name, files=files, options=options)
-        return DatasetSpec(name, recipe, shape=_guess_shape(files[0]), origins=(str(files[0]),))
+        return DatasetSpec(name, recipe, (SUGGESTED,), shape=_guess_shape(files[0]), origins=(str(files[0]),))
 
     def _file(self, location: str, place: str) -> Source | Path:
         if not location.strip().lower().startswith(("http://", "https://")):
@@ -157,15 +161,23 @@ class DatasetScope:
         return catalogue_file(name) if name in self.catalogue["files"] else Source(name, url)
 
 
+def _with_steps(spec: DatasetSpec, steps: tuple[Step, ...]) -> DatasetSpec:
+    return replace(spec, steps=steps, recipe=spec.recipe and replace(spec.recipe, suggest=SUGGESTED in steps))
+
+
 def _joined(name: str, parts: list[DatasetSpec], place: str) -> DatasetSpec:
     for part in parts:
-        if part.steps:
+        if part.steps not in ((), (SUGGESTED,)):
             raise InputError(f"{place}: '{part.name}' has preprocess steps. Give them to the joined dataset.")
         if part.recipe is None:
             return DatasetSpec(name, None, unavailable=part.unavailable)
+    recipes = {part.name: replace(part.recipe, suggest=False) for part in parts if part.recipe}
+    own = [each for recipe in recipes.values() for each in recipe.walk() if each.files and not each.reader]
+    ungrouped = own and all(says_none(recipe.options.get("group_column")) for recipe in own)
     return DatasetSpec(
         name,
-        Recipe(name, parts={part.name: part.recipe for part in parts if part.recipe}),
+        Recipe(name, parts=recipes, find_groups=not ungrouped),
+        (SUGGESTED,) if own else (),
         shape=(sum(part.shape[0] for part in parts), min(part.shape[1] for part in parts)),
         n_classes=len(parts),
         origins=tuple(origin for part in parts for origin in part.origins),
@@ -195,8 +207,8 @@ def _split_steps(listed: list[Step], place: str) -> tuple[tuple[Step, ...], dict
             raise InputError(f"{place}: '{name}' needs a value, as in {{{name}: {STEPS_WITH_VALUE[name]}}}.")
         if name in PLAIN_STEPS and value is not None:
             raise InputError(f"{place}: '{name}' takes no value.")
-        if name in ("keep_classes", "subsample"):
+        if name in ("keep_classes", "subsample", "keep_genes"):
             sample_steps[name] = tuple(value) if isinstance(value, list) else value
-        else:
+        if name not in ("keep_classes", "subsample"):
             steps.append(step)
     return tuple(steps), sample_steps

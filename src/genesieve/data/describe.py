@@ -5,15 +5,10 @@ from collections import Counter
 
 import numpy as np
 
-from genesieve.config.experiment import Step
 from genesieve.data.dataset import Dataset
-from genesieve.data.matrices import Matrix, dense, stored
+from genesieve.data.matrices import Matrix, stored
+from genesieve.data.scale import format_steps, suggest_preprocessing
 from genesieve.errors import counted, first_few
-
-# A log2 value above this would stand for more than a billion.
-LARGEST_LOG = 30
-MANY_SAMPLES = 200
-MANY_GENES = 5000
 
 
 def describe(dataset: Dataset) -> str:
@@ -26,6 +21,7 @@ def describe(dataset: Dataset) -> str:
         "Genes": f"{len(dataset.genes):,} ({first_few(dataset.genes, 3)})",
         "Classes": _classes(dataset.classes),
         "Groups": _groups(dataset.groups),
+        "Batches": _batches(dataset.batches),
         "Values": f"{_number(low)} to {_number(high)}{form}",
         "Preprocess": f"{format_steps(steps)}\n{reason}",
     }
@@ -36,56 +32,6 @@ def describe(dataset: Dataset) -> str:
     if dataset.notes:
         lines += ["", "Notes", *(_wrapped("  - ", note) for note in dataset.notes)]
     return "\n".join(lines)
-
-
-def format_steps(steps: list[Step]) -> str:
-    """The steps as they are written in a config."""
-    return str(steps).replace("'", "")
-
-
-def suggest_preprocessing(dataset: Dataset) -> tuple[list[Step], str]:
-    """The steps that suit the values, and one sentence that says why."""
-    steps, reason = _for_scale(dataset.matrix)
-    n_samples, n_genes = dataset.matrix.shape
-    if n_samples > MANY_SAMPLES and n_genes > MANY_GENES:
-        steps.append({"top_variance": MANY_GENES})
-        reason += f"; with {n_samples:,} samples, keeping the {MANY_GENES:,} most variable genes saves time"
-    return steps, f"{reason}."
-
-
-def _for_scale(matrix: Matrix) -> tuple[list[Step], str]:
-    low, high = _value_range(matrix)
-    values = stored(matrix).ravel()
-    values = values[:: len(values) // 1_000_000 | 1]
-    values = values[~np.isnan(values)]
-    if low < 0 and _is_standardised(matrix):
-        return [], "The values are already standardised, so they are used as they are"
-    # Estimated counts, as from RSEM or Salmon, are whole for many genes. Rounded array intensities are
-    # whole too, but they start at a background level.
-    nonzero = values[values != 0]
-    whole = np.mean(nonzero == nonzero.round()) if nonzero.size else 0
-    if 0 <= low < 10 and ((whole == 1 and high > 2) or (whole > 0.4 and high > 1000)):
-        return ["cpm", "log2"], "The values look like raw counts, so they become log counts per million"
-    span = f"The values, from {_number(low)} to {_number(high)},"
-    if high <= LARGEST_LOG:
-        return [], f"{span} look logged or scaled already, so they are used as they are"
-    if low >= 0:
-        return ["log2"], f"{span} look unlogged, so they are logged"
-    if np.quantile(values, 0.98) <= -2 * np.quantile(values, 0.02):
-        return [], f"{span} lie evenly around zero, so they are used as they are"
-    # Negative intensities are background noise, and 20 is the customary floor for such arrays.
-    floor = 20 if high > 2000 else 0
-    reason = f"{span} look like unlogged intensities with background noise"
-    return [{"floor": floor}, "log2"], f"{reason}, so they are floored at {floor} and logged"
-
-
-def _is_standardised(matrix: Matrix) -> bool:
-    for lines in (dense(matrix[:50]), dense(matrix[:, :200]).T):
-        lines = np.nan_to_num(lines)
-        spreads = lines.std(axis=1)
-        if np.median(np.abs(lines.mean(axis=1))) < 0.05 and abs(np.median(spreads) - 1) < 0.15:
-            return True
-    return False
 
 
 def _value_range(matrix: Matrix) -> tuple[float, float]:
@@ -111,6 +57,11 @@ def _groups(groups: list[str] | None) -> str:
     sizes = Counter(groups).values()
     least = f"{min(sizes)} to " if min(sizes) < max(sizes) else ""
     return f"{len(sizes):,}, of {least}{counted(max(sizes), 'sample')} each"
+
+
+def _batches(batches: dict[str, list[str]]) -> str:
+    sizes = {name: len(set(cells)) for name, cells in batches.items()}
+    return ", ".join(f"{size:,} by '{name}'" for name, size in sizes.items() if size > 1)
 
 
 def _wrapped(lead: str, text: str) -> str:

@@ -1,8 +1,10 @@
 """Carrying out a recipe: read files or combine stored parts, then check the outcome."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +12,18 @@ from scipy import sparse
 
 from genesieve.data import recipes
 from genesieve.data.dataset import Dataset
+from genesieve.data.matrices import Matrix
 from genesieve.data.read import read_dataset
+from genesieve.data.readers.cells import left_out
+from genesieve.data.readers.names import plain
+from genesieve.data.replicates import empty_samples
+from genesieve.data.samples import group_barcodes, group_replicates, is_unnamed, with_group_warning
+from genesieve.data.scale import format_steps, refuse_mixed_scales, suggest_preprocessing
 from genesieve.data.sources import Recipe
 from genesieve.errors import InputError, counted, unknown
+
+# How we, R or pandas, and AnnData tell the copies of a repeated id apart.
+COPY = re.compile(r"(.+)[#.-]\d+")
 
 
 def prepare(recipe: Recipe, files: Sequence[str | Path], parts: Sequence[str | os.PathLike[str]]) -> Dataset:
@@ -25,10 +36,20 @@ def prepare(recipe: Recipe, files: Sequence[str | Path], parts: Sequence[str | o
         if recipe.part_classes:
             loaded = {name: _of_classes(part, recipe.part_classes, name) for name, part in loaded.items()}
         dataset = join(loaded) if len(loaded) > 1 else next(iter(loaded.values()))
+        if recipe.find_groups:
+            dataset = with_group_warning(group_replicates(group_barcodes(dataset, dataset.samples)))
+    if recipe.keep_genes:
+        columns = np.flatnonzero(np.isin(dataset.genes, [str(gene) for gene in recipe.keep_genes]))
+        dataset = _without_empty(dataset, dataset.matrix[:, columns], "the genes of keep_genes")
     if recipe.keep_classes:
         dataset = _keep_classes(dataset, recipe.keep_classes, recipe.name)
     if recipe.subsample:
         dataset = _subsample(dataset, recipe.subsample)
+    if recipe.suggest:
+        steps, reason = suggest_preprocessing(dataset)
+        dataset = replace(dataset, suggested_steps=steps).noting(
+            f"Used the suggested preprocessing, {format_steps(steps)}. {reason} `preprocess` overrides it."
+        )
     return _checked(dataset, recipe)
 
 
@@ -39,13 +60,19 @@ def join(parts: dict[str, Dataset]) -> Dataset:
     if not everywhere:
         examples = "; ".join(f"{name} has {', '.join(part.genes[:3])}" for name, part in parts.items())
         raise InputError(f"The datasets to join have no gene id in common: {examples}.")
-    genes = [gene for gene in first.genes if gene in everywhere]
-    blocks, notes = [], []
+    repeats = everywhere & set().union(*(_repeated(part.genes) for part in parts.values()))
+    genes = [gene for gene in first.genes if gene in everywhere and gene not in repeats]
+    if not genes:
+        raise InputError(
+            f"{' and '.join(parts)} share only repeated gene ids. Give each gene an id of its own."
+        )
+    blocks = []
+    notes = left_out(sorted(repeats), "gene", "whose id is repeated, so that the copies cannot be paired")
     for name, part in parts.items():
         column_of = {gene: column for column, gene in enumerate(part.genes)}
         blocks.append(part.take_genes([column_of[gene] for gene in genes]))
         notes += [f"{name}: {note}" for note in part.notes]
-        if dropped := len(part.genes) - len(genes):
+        if dropped := len(part.genes) - len(everywhere):
             notes.append(f"{name}: left out {counted(dropped, 'gene')} that another part lacks.")
 
     named = [np.array(block.probes) for block in blocks if block.probes]
@@ -62,12 +89,6 @@ def join(parts: dict[str, Dataset]) -> Dataset:
         notes.append(
             f"{repeated:,} sample ids occur in several parts, so every id has its part's name in front."
         )
-    grouped = any(part.groups for part in blocks)
-    groups = [
-        group
-        for name, part in parts.items()
-        for group in part.groups or [f"{name}:{s}" for s in part.samples]
-    ]
     matrices = [part.matrix for part in blocks]
     any_sparse = any(map(sparse.issparse, matrices))
     matrix = (
@@ -75,7 +96,55 @@ def join(parts: dict[str, Dataset]) -> Dataset:
         if any_sparse
         else np.vstack(matrices)
     )
-    return Dataset(matrix, samples, genes, classes, groups if grouped else None, blocks[0].probes, notes)
+    joined = Dataset(matrix, samples, genes, classes, probes=blocks[0].probes, notes=notes)
+    joined = _with_batches(_with_groups(joined, parts), parts)
+    joined = _without_empty(joined, matrix, "the common genes")
+    refuse_mixed_scales(joined, " and ".join(parts))
+    return joined
+
+
+def _repeated(genes: list[str]) -> set[str]:
+    """Every copy of the ids that a file repeats or lacks. Only the order of its rows numbers them."""
+    known = {*genes, "unnamed"}
+    copies = filter(None, map(COPY.fullmatch, genes))
+    return {gene for copy in copies if copy[1] in known for gene in (copy[0], copy[1])}
+
+
+def _with_groups(joined: Dataset, parts: dict[str, Dataset]) -> Dataset:
+    """An individual is the same in every part that names it."""
+    if not any(part.groups for part in parts.values()):
+        return joined
+    groups = [
+        f"({name}:{group[1:]}" if is_unnamed(group) else group
+        for name, part in parts.items()
+        for group in part.groups or [f"({sample})" for sample in part.samples]
+    ]
+    spellings = {group.casefold(): group for group in groups}
+    return replace(joined, groups=[spellings[group.casefold()] for group in groups])
+
+
+def _with_batches(joined: Dataset, parts: dict[str, Dataset]) -> Dataset:
+    """Only columns that every part has: a gap would give the part away."""
+    by_part = [{plain(name): cells for name, cells in part.batches.items()} for part in parts.values()]
+    names = {plain(name): name for part in parts.values() for name in part.batches}
+    batches = {
+        name: [cell for own in by_part for cell in own[key]]
+        for key, name in names.items()
+        if all(key in own for own in by_part)
+    }
+    partial = [name for name in names.values() if name not in batches]
+    return replace(joined, batches=batches).noting(*left_out(partial, "batch column", "that a part lacks"))
+
+
+def _without_empty(dataset: Dataset, kept: Matrix, genes: str) -> Dataset:
+    empty = empty_samples(kept)
+    # Where many samples lack a few genes, as single cells do, zero is an ordinary value.
+    if not empty.any() or empty.all() or (empty.mean() > 0.25 and kept.shape[1] < 10):
+        return dataset
+    names = [dataset.samples[row] for row in np.flatnonzero(empty)]
+    return dataset.take_samples(np.flatnonzero(~empty)).noting(
+        *left_out(names, "sample", f"with nothing but zeros in {genes}")
+    )
 
 
 def _of_classes(dataset: Dataset, wanted: Sequence[str], name: str) -> Dataset:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from genesieve.data.dataset import Dataset
+from genesieve.data.design import says_none
 from genesieve.data.readers import frames
 from genesieve.data.readers.cells import left_out
 from genesieve.data.readers.gct import GCT_START, read_cls, read_gct
@@ -21,6 +22,8 @@ from genesieve.data.readers.matrix import Hints, read_matrix
 from genesieve.data.readers.names import SUMMARY
 from genesieve.data.readers.table import text_rows
 from genesieve.data.readers.text import signature
+from genesieve.data.samples import group_replicates, with_group_warning
+from genesieve.data.scale import refuse_mixed_scales
 from genesieve.errors import InputError, counted, unknown
 
 HDF5 = b"\x89HDF"
@@ -32,12 +35,14 @@ def read_dataset(
     *,
     label_column: str | None = None,
     group_column: str | None = None,
+    batch_column: str | None = None,
     genes_in: str | None = None,
 ) -> Dataset:
     """Read an expression table, GCT, GEO series matrix or h5ad file, or take a DataFrame or AnnData object.
 
-    `labels` is a table, Series or DataFrame that is joined by sample id, or a CLS file. `label_column` and
-    `group_column` name its columns or, without it, what `expression` says of its samples. `genes_in` is
+    `labels` is a table, Series or DataFrame that is joined by sample id, or a CLS file. `label_column`,
+    `group_column` and `batch_column` name its columns or, without it, what `expression` says of its samples.
+    Groups and batches are found unasked (docs/samples.md), and "none" says that there are none. `genes_in` is
     "rows" or "columns"; by default the labels settle it. The result's `notes` count all that was dropped or
     changed.
     """
@@ -45,7 +50,8 @@ def read_dataset(
         raise unknown("genes_in", genes_in, ["rows", "columns"])
     source = _path(expression) or frames.EXPRESSION
     label_source = source if labels is None else _path(labels) or frames.LABELS
-    named = [str(name) for name in (label_column, group_column) if name is not None]
+    design = [name for name in (group_column, batch_column) if not says_none(name)]
+    named = [str(name) for name in (label_column, *design) if name is not None]
     try:
         hints, classes, notes = Hints(genes_in, columns=named), None, list[str]()
         if _path(labels):
@@ -62,12 +68,17 @@ def read_dataset(
         if isinstance(dataset.matrix, np.ndarray):
             empty = np.isnan(np.fmax.reduce(dataset.matrix, axis=1, initial=np.nan))
             dataset, columns = _without(dataset, columns, empty, "sample", "with no values")
-        dataset = label(dataset, columns, label_source, label_column, group_column, guess=bool(hints.tables))
+        dataset = label(
+            dataset, columns, label_source, label_column, group_column, batch_column, guess=bool(hints.tables)
+        )
         if len(dataset.samples) < 2:
             raise InputError(
                 f"{source}: has values for fewer than two samples. Put all samples in one table."
             )
         dataset = tidy_genes(dataset.noting(*notes))
+        refuse_mixed_scales(dataset, str(source))
+        if not says_none(group_column, columns):
+            dataset = with_group_warning(group_replicates(dataset))
     except MemoryError:
         raise InputError(
             f"{source}: does not fit in memory. Allow more, or keep fewer genes or samples."

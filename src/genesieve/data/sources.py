@@ -49,6 +49,12 @@ class Recipe:
     """The classes to take from each part; all, if empty."""
     keep_classes: tuple[str, ...] = ()
     subsample: int | None = None
+    keep_genes: tuple[str, ...] = ()
+    """Those that preprocessing will keep. A sample needs a value in one of them."""
+    find_groups: bool = False
+    """Whether to look for related samples across the parts."""
+    suggest: bool = False
+    """Whether to work out the preprocessing that suits the values."""
     expected: dict[str, Any] = field(default_factory=dict)
     """The catalogue's `shape`, `classes` and `counts_unconfirmed`."""
 

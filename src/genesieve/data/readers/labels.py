@@ -7,9 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from genesieve.data.dataset import Dataset
+from genesieve.data.design import names_batches, names_individuals, says_none
 from genesieve.data.readers.cells import NO_LABEL, is_number, left_out
 from genesieve.data.readers.ids import loose, loose_set, match_ids, original, refuse_repeats
 from genesieve.data.readers.names import LABEL, SAMPLE_ID, plain
+from genesieve.data.samples import group_barcodes, group_by
 from genesieve.errors import InputError, counted, first_few, unknown
 
 USUAL_FOLDS = 5
@@ -110,30 +112,51 @@ def label(
     path: Path,
     label_column: str | None,
     group_column: str | None,
+    batch_column: str | None,
     guess: bool,
 ) -> Dataset:
-    """The dataset with its classes and groups. With `guess`, a sole possible label column needs no name."""
-    if group_column is not None:
-        group_column = _named(columns, str(group_column), "group_column", path)
-        dataset = _with_groups(dataset, columns[group_column])
-    others = {name: cells for name, cells in columns.items() if name != group_column}
+    """The dataset with its classes, groups and batches. With `guess`, a sole label column needs no name."""
+    named = {
+        option: _named(columns, str(name), option, path)
+        for option, name in (("group_column", group_column), ("batch_column", batch_column))
+        if name is not None and not says_none(name, columns)
+    }
+    others = {name: cells for name, cells in columns.items() if name not in named.values()}
+    candidates = {
+        name: cells
+        for name, cells in others.items()
+        if not (names_individuals(name, cells) or names_batches(name, cells))
+    }
     if label_column is not None:
         label_column = _named(columns, str(label_column), "label_column", path)
     elif guess:
-        label_column = _only_choice(others, path)
+        label_column = _only_choice(candidates or others, path)
         if len(others) > 1:
             dataset = dataset.noting(
                 f"Took the classes from '{label_column}', the only column that can hold them."
             )
-    else:
-        choices = _choices(others)
-        return (
-            dataset.noting(
-                f"To take classes from this file, set label_column to one of: {first_few(choices, 20)}."
-            )
-            if choices
-            else dataset
+    elif choices := _choices(candidates):
+        dataset = dataset.noting(
+            f"To take classes from this file, set label_column to one of: {first_few(choices, 20)}."
         )
+
+    facts = {name: cells for name, cells in columns.items() if name != label_column}
+    if "group_column" in named:
+        dataset = _with_groups(dataset, columns[named["group_column"]])
+    elif group_column is None:
+        for name, cells in facts.items():
+            if names_individuals(name, cells):
+                dataset = group_by(dataset, _unify(cells, "group name")[0], f"'{name}'")
+    if not says_none(group_column, columns):
+        for ids in (dataset.samples, *facts.values()):
+            dataset = group_barcodes(dataset, ids)
+
+    batches = [named["batch_column"]] if "batch_column" in named else []
+    if batch_column is None:
+        batches = [name for name, cells in facts.items() if names_batches(name, cells)]
+    dataset = replace(dataset, batches={name: _unify(columns[name], "batch")[0] for name in batches})
+    if label_column is None:
+        return dataset
     return _with_classes(dataset, columns[label_column], f"{path}, '{label_column}'")
 
 

@@ -1,0 +1,44 @@
+"""Which columns of a sample sheet name the individuals and the batches."""
+
+import re
+from collections.abc import Collection
+
+_ID = r"(ids?|identifier|uuid|no|nr|num|number|name|code|barcode|index)"
+_INDIVIDUAL = (
+    r"(patient|donor|subject|subj|usubj|individual|indiv|participant|volunteer|person|proband"
+    r"|mouse|rat|animal|embryo|litter|cell ?line)s?"
+)
+INDIVIDUAL = re.compile(
+    rf"(?!.*\b(of|per|is|age|sex|gender|type|status)\b)(.* )?{_INDIVIDUAL}"
+    rf"|(.* )?({_INDIVIDUAL}|case|pt|pat|ind|family|pair) ?((submitter|study) ?)?{_ID}"
+)
+# These may as well hold the classes: "case" or "control", "tumour" or "normal".
+PERHAPS_INDIVIDUAL = re.compile(rf"case|pt|pid|ind|family|(twin )?pair|((bio ?)?sample|specimen) ?{_ID}?")
+BATCH = re.compile(
+    r"(?!.*\b(tumou?r|primary|anatomic(al)?|body|biopsy|disease|metasta\w+|germinal|per)\b)(.* )?"
+    r"((seq)?(batch|run)|plate|lane|flow ?cell|site|cent(er|re)|hospital|institut(e|ion)|lab|laboratory"
+    r"|chip|slide|sentrix|kit|lot|cage|operator|technician|instrument|sequencer|platform|tss|orig ident)"
+    rf" ?({_ID}|date|day)?"
+    r"|(study|dataset)( ?id)?|(.* )?(scan|processing|seq|sequencing|hyb\w*|extraction|prep) ?(date|day)"
+)
+
+
+def _words(name: str) -> str:
+    """`PatientID:ch1` as `patient id`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(column \d+\)|[\W_]ch\d", "", name))
+    return " ".join(re.findall(r"[^\W\d_]+", spaced.casefold()))
+
+
+def names_individuals(name: str, cells: list[str]) -> bool:
+    if PERHAPS_INDIVIDUAL.fullmatch(_words(name)):
+        return 3 < len(set(cells)) < len(cells)
+    return bool(INDIVIDUAL.fullmatch(_words(name)))
+
+
+def names_batches(name: str, cells: list[str]) -> bool:
+    """Not if nearly every sample has its own, as with SRA's `Run`."""
+    return bool(BATCH.fullmatch(_words(name))) and len(set(cells)) <= 0.75 * len(cells)
+
+
+def says_none(option: str | None, columns: Collection[str] = ()) -> bool:
+    return str(option).casefold() == "none" and option is not None and option not in columns
