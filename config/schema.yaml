@@ -57,6 +57,7 @@ $defs:
       group_column: {type: string}
       batch_column: {type: string}
       genes_in: {enum: [rows, columns]}
+      layer: {type: string}
       cohorts:
         type: array
         minItems: 1

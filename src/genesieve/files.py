@@ -57,7 +57,15 @@ def digest(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
+def files_of(path: Path) -> list[Path]:
+    """The file itself or, for a folder such as 10x output, the files directly in it."""
+    return sorted(filter(Path.is_file, path.iterdir())) if path.is_dir() else [path]
+
+
 def file_hash(path: Path) -> str:
+    if path.is_dir():
+        listing = [(file.name, file_hash(file)) for file in files_of(path)]
+        return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 

@@ -56,7 +56,9 @@ def _parser() -> argparse.ArgumentParser:
 
     for sub in (inspect, compare):
         sub.add_argument(
-            "expression", metavar="EXPRESSION", help="a table, xlsx, GCT, GEO series matrix or h5ad"
+            "expression",
+            metavar="EXPRESSION",
+            help="a table, xlsx, GCT, GEO series matrix, h5ad or 10x output",
         )
         sub.add_argument("--labels", metavar="FILE", help="a table of sample ids and classes, or a CLS file")
         sub.add_argument("--label-column", metavar="NAME", help="the column of classes, if there is a choice")
@@ -67,6 +69,7 @@ def _parser() -> argparse.ArgumentParser:
             "--batch-column", metavar="NAME", help="such as the plate, or none; default: by name"
         )
         sub.add_argument("--genes-in", choices=["rows", "columns"], help="default: settled by the sample ids")
+        sub.add_argument("--layer", metavar="NAME", help="an h5ad file's layer, or raw; default: X")
     compare.add_argument("--task", choices=["clustering", "classification"], help="default: both")
     compare.add_argument("--methods", metavar="A,B", help="default: a quick set; baselines are always added")
     compare.add_argument(
@@ -124,7 +127,9 @@ def _fetch(options: argparse.Namespace, _: list[str]) -> int:
 
 
 def _read_options(options: argparse.Namespace) -> dict[str, str]:
-    keys = ("expression", "labels", "label_column", "group_column", "batch_column", "genes_in")
+    from genesieve.config.datasets import READ_OPTIONS
+
+    keys = ("expression", "labels", *READ_OPTIONS)
     if any(URL.match(path or "") for path in (options.expression, options.labels)):
         raise InputError("This command reads files on disk. Download them, or put the URLs into a config.")
     return {key: getattr(options, key) for key in keys if getattr(options, key)}

@@ -12,10 +12,10 @@ from genesieve.config.urls import URL, url_id, without_secrets
 from genesieve.data.design import says_none
 from genesieve.data.sources import Recipe, Source
 from genesieve.errors import InputError, unknown
-from genesieve.files import slug
+from genesieve.files import files_of, slug
 
 SOURCE_KEYS = ("expression", "cohorts", "join", "from")
-READ_OPTIONS = ("label_column", "group_column", "batch_column", "genes_in")
+READ_OPTIONS = ("label_column", "group_column", "batch_column", "genes_in", "layer")
 PLAIN_STEPS = ("log2", "cpm", "median_ratio", "standardize_genes", "standardize_samples", "minmax", SUGGESTED)
 STEPS_WITH_VALUE = {"floor": "20", "ceiling": "16000", "top_variance": "2000"}
 STEPS_WITH_VALUE |= {"keep_classes": "[A, B]", "subsample": "500", "keep_genes": "[TP53, MYC]"}
@@ -36,7 +36,7 @@ def local_file(path: str, base_dir: Path, place: str) -> Path:
         )
     # Configs written on Windows separate folders with backslashes.
     found = base_dir / Path(path.replace("\\", "/")).expanduser()
-    if not found.is_file():
+    if not found.exists():
         raise InputError(f"{place}: no such file: {found}. Relative paths start from {base_dir}.")
     return found
 
@@ -190,7 +190,10 @@ def _guess_shape(file: Source | Path) -> tuple[int, int]:
         values = USUAL_FILE_BYTES / 4
     else:
         # Small counts take about 3 bytes each as text, and about 1 when compressed.
-        values = file.stat().st_size / (1 if file.suffix.lower() in (".gz", ".h5ad") else 3)
+        packed = (".gz", ".h5ad", ".h5")
+        values = sum(
+            part.stat().st_size / (1 if part.suffix.lower() in packed else 3) for part in files_of(file)
+        )
     genes = min(USUAL_GENES, math.ceil(values / 30))
     return math.ceil(values / max(genes, 1)), genes
 

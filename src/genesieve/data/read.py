@@ -9,8 +9,10 @@ import numpy as np
 
 from genesieve.data.dataset import Dataset
 from genesieve.data.design import says_none
+from genesieve.data.matrices import Matrix, dense
 from genesieve.data.readers import frames
 from genesieve.data.readers.cells import left_out
+from genesieve.data.readers.copies import without_copies
 from genesieve.data.readers.gct import GCT_START, read_cls, read_gct
 from genesieve.data.readers.genes import tidy_genes
 from genesieve.data.readers.geo import GEO_START, read_characteristics, read_series_matrix
@@ -19,12 +21,13 @@ from genesieve.data.readers.ids import refuse_repeats
 from genesieve.data.readers.labels import Columns, LabelTable, join, label
 from genesieve.data.readers.layout import find_layout
 from genesieve.data.readers.matrix import Hints, read_matrix
-from genesieve.data.readers.names import SUMMARY
+from genesieve.data.readers.names import GENE_ANNOTATION, MEASURE, SUMMARY, plain
+from genesieve.data.readers.non_genes import without_non_genes
 from genesieve.data.readers.table import text_rows
 from genesieve.data.readers.text import signature
 from genesieve.data.samples import group_replicates, with_group_warning
 from genesieve.data.scale import refuse_mixed_scales
-from genesieve.errors import InputError, counted, unknown
+from genesieve.errors import InputError, counted, first_few, unknown
 
 HDF5 = b"\x89HDF"
 
@@ -37,14 +40,15 @@ def read_dataset(
     group_column: str | None = None,
     batch_column: str | None = None,
     genes_in: str | None = None,
+    layer: str | None = None,
 ) -> Dataset:
-    """Read an expression table, GCT, GEO series matrix or h5ad file, or take a DataFrame or AnnData object.
+    """Read an expression table, GCT, GEO series matrix, h5ad or 10x output, or take a DataFrame or AnnData.
 
     `labels` is a table, Series or DataFrame that is joined by sample id, or a CLS file. `label_column`,
     `group_column` and `batch_column` name its columns or, without it, what `expression` says of its samples.
     Groups and batches are found unasked (docs/samples.md), and "none" says that there are none. `genes_in` is
-    "rows" or "columns"; by default the labels settle it. The result's `notes` count all that was dropped or
-    changed.
+    "rows" or "columns"; by default the labels settle it. `layer` names one of AnnData's layers, or "raw", to
+    read in place of X. The result's `notes` count all that was dropped or changed.
     """
     if genes_in not in (None, "rows", "columns"):
         raise unknown("genes_in", genes_in, ["rows", "columns"])
@@ -53,7 +57,7 @@ def read_dataset(
     design = [name for name in (group_column, batch_column) if not says_none(name)]
     named = [str(name) for name in (label_column, *design) if name is not None]
     try:
-        hints, classes, notes = Hints(genes_in, columns=named), None, list[str]()
+        hints, classes, notes = Hints(genes_in, columns=named, layer=layer), None, list[str]()
         if _path(labels):
             hints, classes, notes = _read_labels(label_source, source, hints)
         elif labels is not None:
@@ -65,9 +69,10 @@ def read_dataset(
         if classes is not None:
             _check_cls(classes, label_column, dataset, label_source, source)
             columns, label_column = columns | {"CLS": classes}, "CLS"
-        if isinstance(dataset.matrix, np.ndarray):
-            empty = np.isnan(np.fmax.reduce(dataset.matrix, axis=1, initial=np.nan))
-            dataset, columns = _without(dataset, columns, empty, "sample", "with no values")
+        dataset = without_copies(dataset, columns)
+        dataset, columns = _without(
+            dataset, columns, _failed(dataset.matrix), "sample", "with next to no values"
+        )
         dataset = label(
             dataset, columns, label_source, label_column, group_column, batch_column, guess=bool(hints.tables)
         )
@@ -95,8 +100,18 @@ def _path(given: Any) -> Path | None:
 def _with_facts(dataset: Dataset, columns: Columns, source: Path, hints: Hints) -> tuple[Dataset, Columns]:
     """The samples, joined to the label table if there is one, and the facts about them."""
     refuse_repeats(dataset.samples, source)
+    for names in (dataset.samples, dataset.genes):
+        if names and all(
+            MEASURE.fullmatch(plain(name)) or GENE_ANNOTATION.fullmatch(plain(name)) for name in names
+        ):
+            raise InputError(
+                f"{source}: holds {first_few(names)} for a single sample. Merge the samples' files into one "
+                "table of genes × samples, as tximport or `salmon quantmerge` does."
+            )
+    dataset = without_non_genes(dataset)
     if hints.tables:
-        return join(dataset, max(hints.tables, key=lambda table: len(table.known(dataset.samples))), source)
+        table = max(hints.tables, key=lambda table: len(table.known(dataset.samples)))
+        return join(dataset, table.filled_down(hints.columns), source)
     if hints.columns and not columns:
         raise InputError(
             f"{source}: has no '{hints.columns[0]}' for its samples. Give a label table that has."
@@ -127,10 +142,15 @@ def _label_rows(grid: Grid, hints: Hints) -> list[list[str]]:
 
 
 def _read_expression(path: Path, hints: Hints) -> tuple[Dataset, Columns]:
-    if signature(path).startswith(HDF5):
-        from genesieve.data.readers.h5ad import read_h5ad
+    if not path.is_dir() and signature(path).startswith(HDF5):
+        from genesieve.data.readers.hdf5 import read_hdf5
 
-        return read_h5ad(path, hints.genes_in)
+        return read_hdf5(path, hints)
+    hints.refuse_layer(path)
+    if path.is_dir():
+        from genesieve.data.readers.tenx import read_folder
+
+        return read_folder(path)
     grid = read_grids(path)[0]
     start = grid.find(GCT_START, within=10)
     if hints.genes_in == "columns" and start is not None:
@@ -156,6 +176,21 @@ def _check_cls(
             f"{path}: has {counted(len(classes), 'label')}, but {source} has "
             f"{counted(len(dataset.samples), 'sample')}. CLS labels go by position, so each sample needs one."
         )
+
+
+def _failed(matrix: Matrix) -> np.ndarray:
+    """The samples that detect no gene, or under a twentieth of what the median sample does."""
+    if matrix.shape[1] < 3:
+        return np.isnan(dense(matrix)).all(axis=1)
+    if isinstance(matrix, np.ndarray) and matrix.shape[1] >= 10:
+        # On a log scale, "not detected" is the sample's lowest value.
+        lowest = np.fmin.reduce(matrix, axis=1)
+        detected = np.count_nonzero(matrix > lowest[:, None], axis=1)
+        filled = (detected > 0) | (abs(lowest) > 0)
+    else:
+        detected = (abs(matrix) > 0).sum(axis=1)
+        filled = detected > 0
+    return (~filled & filled.any()) | (detected < np.median(detected) / 20)
 
 
 def _without(

@@ -6,19 +6,15 @@ from collections.abc import Sequence
 
 from genesieve.errors import counted, first_few
 
-NO_LABEL = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "null", "?"})
-NO_VALUE = NO_LABEL | {
-    "none",
-    ".",
-    "n.a.",
-    "-nan",
-    "#value!",
-    "#div/0!",
-    "#num!",
-    "#ref!",
-    "#name?",
-    "#null!",
-}
+MISSING = frozenset({"", "na", "n/a", "n.a.", "nan", "<na>", "null", "?", "."})
+SPREADSHEET_ERRORS = {"#n/a", "#value!", "#div/0!", "#num!", "#ref!", "#name?", "#null!"}
+# As TCGA, the GDC and cBioPortal write them.
+UNRECORDED = {"not available", "not applicable", "not evaluated", "not reported", "unknown", "missing"}
+BRACKETED = {f"[{words}]" for words in (*UNRECORDED, "pending", "discrepancy", "completed")}
+NO_LABEL = MISSING | SPREADSHEET_ERRORS | UNRECORDED | BRACKETED | {"--", "'--"}
+NO_VALUE = MISSING | SPREADSHEET_ERRORS | {"none", "-nan"}
+UNCLEAR = re.compile(r" *-?[1-9]\d{0,2}\.\d{3} *")
+"""A fraction, or a whole number with a point between its thousands."""
 NUMBER = re.compile(r"[-+−]?[.,]?\d(?:[\d.,'’]|\s\d{3})*(?:[eE][-+]?\d+)?|[-+]?(?i:inf|infinity)")
 WRAPPED = re.compile(r"""="(.*)"|'(.*)'""")
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b")) | {0xA0: " "}

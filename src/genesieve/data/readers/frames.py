@@ -10,11 +10,12 @@ from scipy import sparse
 
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, stored
-from genesieve.data.readers.cells import cell_text, clean, is_number, is_text, left_out
+from genesieve.data.readers.cells import UNCLEAR, cell_text, clean, is_number, is_text, left_out
+from genesieve.data.readers.genes import annotated
 from genesieve.data.readers.labels import Columns, LabelTable
-from genesieve.data.readers.matrix import Hints, symbols
-from genesieve.data.readers.names import GENE_ANNOTATION, names_ids, plain
-from genesieve.errors import InputError
+from genesieve.data.readers.matrix import Hints
+from genesieve.data.readers.names import GENE_ANNOTATION, ROW_NUMBER, names_genes, names_ids, plain
+from genesieve.errors import InputError, first_few, unknown
 
 # In place of a file's name in messages.
 EXPRESSION, LABELS = Path("the expression data"), Path("the labels")
@@ -22,16 +23,33 @@ EXPRESSION, LABELS = Path("the expression data"), Path("the labels")
 
 def read_in_memory(data: Any, hints: Hints) -> tuple[Dataset, Columns]:
     if isinstance(data, pd.DataFrame):
+        hints.refuse_layer(EXPRESSION)
         return _read_frame(data, hints)
     if not all(hasattr(data, name) for name in ("X", "obs", "var")):
         raise InputError(
             f"Cannot read a {type(data).__name__}. Give a path, an AnnData object or a DataFrame with ids."
         )
-    if data.X is None:
-        raise InputError(f"{EXPRESSION}: the AnnData object has no X. Set X to the layer that you want.")
-    values = data.X.to_memory() if hasattr(data.X, "to_memory") else data.X
-    axes = [(_texts(frame.index), _text_columns(frame)) for frame in (data.obs, data.var)]
-    return annotated_matrix(_floats(values), axes[0], axes[1], hints.genes_in, EXPRESSION)
+    raw, layers = getattr(data, "raw", None), dict(getattr(data, "layers", {}))
+    matrices = {"X": data.X, "raw": None if raw is None else raw.X} | layers
+    held = [name for name, values in matrices.items() if name and values is not None]
+    name, notes = chosen_layer(held, hints.layer, EXPRESSION)
+    values = matrices[name].to_memory() if hasattr(matrices[name], "to_memory") else matrices[name]
+    var = data.raw.var if name == "raw" and name not in layers else data.var
+    axes = [(_texts(frame.index), _text_columns(frame)) for frame in (data.obs, var)]
+    dataset, facts = annotated_matrix(floats(values), axes[0], axes[1], hints.genes_in, EXPRESSION)
+    return dataset.noting(*notes), facts
+
+
+def chosen_layer(held: list[str], layer: str | None, source: Path) -> tuple[str, list[str]]:
+    """Which of AnnData's matrices to read, and a note on the others."""
+    name = layer or "X"
+    if layer and layer not in held:
+        raise unknown("layer", layer, held, str(source))
+    if name not in held:
+        remedy = f"Set layer (--layer) to one of: {first_few(held)}." if held else "Save it with its values."
+        raise InputError(f"{source}: has no X. {remedy}")
+    others = first_few([other for other in held if other != name])
+    return name, [f"Read the values in {name}. Set layer to read those in {others}."] if others else []
 
 
 def label_table(labels: Any) -> LabelTable:
@@ -44,7 +62,7 @@ def label_table(labels: Any) -> LabelTable:
         )
     columns = [[name, *cells] for name, cells in _text_columns(labels).items()]
     if len(columns) == 1 or not isinstance(labels.index, pd.RangeIndex):
-        columns.insert(0, [str(labels.index.name or "sample"), *_texts(labels.index)])
+        columns.insert(0, [str(labels.index.name or ""), *_texts(labels.index)])
     return LabelTable(LABELS, [list(row) for row in zip(*columns, strict=True)])
 
 
@@ -64,21 +82,31 @@ def annotated_matrix(
         rows, columns = columns, rows
     (samples, of_samples), (genes, of_genes) = rows, columns
     notes = [f"Genes are in {genes_in or 'columns'}."]
-    return Dataset(matrix, samples, genes, probes=symbols(genes, of_genes), notes=notes), of_samples
+    return annotated(Dataset(matrix, samples, genes, notes=notes), of_genes), of_samples
 
 
 def _read_frame(frame: pd.DataFrame, hints: Hints) -> tuple[Dataset, Columns]:
     """Samples × genes, like the estimators' input, unless the labels' ids name the columns."""
     names = _texts(frame.columns)
     is_value = np.array([_holds_numbers(frame, at, kind) for at, kind in enumerate(frame.dtypes)], dtype=bool)
-    ids = _texts(frame.index)
-    if isinstance(frame.index, pd.RangeIndex) and names and (names_ids(names[0]) or not is_value[0]):
-        ids, frame, names, is_value = _texts(frame.iloc[:, 0]), frame.iloc[:, 1:], names[1:], is_value[1:]
+    ids, corner = _texts(frame.index), str(frame.index.name or "")
+    # A filtered or sorted frame keeps its row numbers, though no longer as a range.
+    if pd.api.types.is_integer_dtype(frame.index) and not corner:
+        first = next((at for at, name in enumerate(names) if not ROW_NUMBER.fullmatch(plain(name))), 0)
+        is_text_id = (
+            names
+            and not is_value[first]
+            and (isinstance(frame.index, pd.RangeIndex) or frame.iloc[:, first].is_unique)
+        )
+        if is_text_id or (names and names_ids(names[first])):
+            ids, corner = _texts(frame.iloc[:, first]), names.pop(first)
+            frame, is_value = frame.iloc[:, np.arange(len(is_value)) != first], np.delete(is_value, first)
 
     across, down = len(hints.known(names)), len(hints.known(ids))
     if across == down > 0 and not hints.genes_in:
         raise InputError(f"{EXPRESSION}: the labels' ids match rows and columns alike. Set genes_in.")
-    genes_in = hints.genes_in or ("rows" if across > down else "columns")
+    by_count = hints.n_labels == is_value.sum() and (hints.n_labels != len(ids) or names_genes(corner))
+    genes_in = hints.genes_in or ("rows" if across > down or by_count else "columns")
     if genes_in == "rows":
         is_value &= [not GENE_ANNOTATION.fullmatch(plain(name)) for name in names]
     else:
@@ -101,14 +129,23 @@ def _holds_numbers(frame: pd.DataFrame, position: int, kind: Any) -> bool:
 
 def _frame_values(frame: pd.DataFrame) -> Matrix:
     if all(isinstance(kind, pd.SparseDtype) and kind.fill_value == 0 for kind in frame.dtypes):
-        return _floats(frame.sparse.to_coo())
+        return floats(frame.sparse.to_coo())
     try:
-        return _floats(frame.to_numpy(dtype=float, na_value=np.nan))
+        values = frame.to_numpy(dtype=float, na_value=np.nan)
     except (TypeError, ValueError) as error:
         raise InputError(f"{EXPRESSION}: {error}. Make each value a number or NaN.") from None
+    if not all(map(pd.api.types.is_numeric_dtype, frame.dtypes)):
+        fractions = frame.to_numpy(dtype=object)[np.modf(values)[0] > 0]
+        are_unclear = (isinstance(cell, str) and UNCLEAR.fullmatch(cell) for cell in fractions)
+        if 0 < len(fractions) < values.size / 2 and all(are_unclear):
+            raise InputError(
+                f"{EXPRESSION}: the text '{fractions[0]}' among whole numbers could mean "
+                f"{fractions[0].replace('.', '')}. Make each value a number."
+            )
+    return floats(values)
 
 
-def _floats(values: Any) -> Matrix:
+def floats(values: Any) -> Matrix:
     if not sparse.issparse(values):
         return np.array(values, dtype=np.float64, order="C")
     matrix = sparse.csr_array(values, dtype=np.float64, copy=True)

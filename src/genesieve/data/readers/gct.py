@@ -61,7 +61,10 @@ def read_cls(grid: Grid) -> tuple[list[str], list[str]] | None:
     n_samples, n_classes, _ = map(int, lines[start].split())
     names = lines[start + 1][1:].split() if named else []
     labels = " ".join(line for line in lines[start + 1 :] if not line.startswith("#")).split()
-    seen = list(dict.fromkeys(label.casefold() for label in labels))
+    if len(set(labels)) != n_classes:
+        spellings = {label.casefold(): label for label in reversed(labels)}
+        labels = [spellings[label.casefold()] for label in labels]
+    seen = list(dict.fromkeys(labels))
     if (len(labels), len(seen), len(names or seen)) != (n_samples, n_classes, n_classes):
         raise grid.error(
             start,
@@ -75,11 +78,12 @@ def read_cls(grid: Grid) -> tuple[list[str], list[str]] | None:
 def _name_classes(
     labels: list[str], seen: list[str], names: list[str], path: Path
 ) -> tuple[list[str], list[str]]:
-    if not names or set(seen) == {name.casefold() for name in names}:
+    written, declared = ({name.casefold() for name in each} for each in (seen, names))
+    if not names or written == declared:
         return labels, []
     numbered = sorted(seen, key=lambda label: (len(label), label))
     by_number = any(numbered == [str(first + index) for index in range(len(seen))] for first in (0, 1))
-    if not by_number and set(seen) & {name.casefold() for name in names}:
+    if not by_number and written & declared:
         return labels, [
             f"Kept the labels of {path.name} as written, though its second line names {first_few(names)}."
         ]
@@ -88,4 +92,4 @@ def _name_classes(
     note = f"Named the classes of {path.name}: {pairs}."
     if by_number and numbered != seen:
         note += " GSEA would name them in order of appearance instead, so check this."
-    return [meaning[label.casefold()] for label in labels], [note]
+    return [meaning[label] for label in labels], [note]

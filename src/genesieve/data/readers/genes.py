@@ -2,20 +2,20 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import stored, varying_genes
-from genesieve.data.readers.cells import left_out
-from genesieve.data.readers.names import SUMMARY
+from genesieve.data.readers.cells import NO_VALUE, left_out
+from genesieve.data.readers.names import SYMBOL, plain
 from genesieve.errors import counted, first_few
 
-COUNTER_SUMMARY = re.compile(
-    r"(X?__)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
-    r"|N_(unmapped|multimapping|noFeature|ambiguous)"
-)
+GENE_FEATURES = {"geneexpression", "gex", "rna"}
+FEATURE_TYPE = re.compile(r"featuretypes?|modality|assay|type")
 MONTH = "(jan|feb|mar|mär|mrz|apr|may|jun|jul|aug|sept?|oct|okt|nov|dec|dez)"
 DATE = re.compile(
     rf"x?\d\d?[-./ ]+{MONTH}([-./ ]+\d+)?|{MONTH}[-./ ]\d\d?"
@@ -24,15 +24,29 @@ DATE = re.compile(
 )
 
 
+def annotated(dataset: Dataset, annotations: Mapping[str, list[str]]) -> Dataset:
+    """With the symbols that the genes' annotations give, and without features of other types."""
+    blank = NO_VALUE | {"-", "---"}
+    for name, cells in annotations.items():
+        if SYMBOL.fullmatch(plain(name)) and sum(" " in cell for cell in cells) < len(cells) / 2:
+            pairs = zip(dataset.genes, cells, strict=True)
+            dataset = replace(
+                dataset, probes=[gene if cell.casefold() in blank else cell for gene, cell in pairs]
+            )
+            break
+    for name, cells in annotations.items():
+        if FEATURE_TYPE.fullmatch(plain(name)) and GENE_FEATURES & set(map(plain, set(cells))):
+            others = {cell for cell in set(cells) if plain(cell) not in GENE_FEATURES | blank}
+            why = f"of the type {' or '.join(sorted(others))}"
+            return without_genes(dataset, [cell in others for cell in cells], "feature", why)
+    return dataset
+
+
 def tidy_genes(dataset: Dataset) -> Dataset:
-    """Drop what is not a gene, make the ids distinct, and warn of the rest."""
-    summaries = [bool(COUNTER_SUMMARY.fullmatch(gene) or SUMMARY.fullmatch(gene)) for gene in dataset.genes]
-    dataset = _without(dataset, np.array(summaries, dtype=bool), "summary line", "from the genes")
+    """Drop the genes with no values, make the ids distinct, and warn of the rest."""
     if np.isnan(stored(dataset.matrix)).any():
         if isinstance(dataset.matrix, np.ndarray):
-            dataset = _without(
-                dataset, np.asarray(np.isnan(dataset.matrix).all(axis=0)), "gene", "with no values"
-            )
+            dataset = without_genes(dataset, np.isnan(dataset.matrix).all(axis=0), "gene", "with no values")
         if missing := int(np.isnan(stored(dataset.matrix)).sum()):
             share = missing / (len(dataset.samples) * len(dataset.genes))
             dataset = dataset.noting(
@@ -51,7 +65,8 @@ def tidy_genes(dataset: Dataset) -> Dataset:
     return dataset
 
 
-def _without(dataset: Dataset, unwanted: np.ndarray, noun: str, why: str) -> Dataset:
+def without_genes(dataset: Dataset, mask: ArrayLike, noun: str, why: str) -> Dataset:
+    unwanted = np.asarray(mask, dtype=bool)
     if not unwanted.any():
         return dataset
     names = [dataset.genes[column] or "(no id)" for column in np.flatnonzero(unwanted)]

@@ -19,6 +19,7 @@ from genesieve.errors import InputError
 DELIMITERS = "\t;,| "
 DECLARED_DELIMITER = re.compile(r'"?sep=([\t -~])"?[\t;,]*', re.IGNORECASE)
 QUOTED = re.compile(r'"[^"]*"')
+SOFT = re.compile(r"\^(DATABASE|SERIES|DATASET|PLATFORM|SAMPLE) *=")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Grid:
     delimiter: str | None
     """As in the file; None for a spreadsheet."""
     notes: list[str] = field(default_factory=list)
+    typed_as_text: frozenset[str] = frozenset()
+    """A spreadsheet's cells like 1.234 that are text, and so need not be fractions."""
 
     def cells(self, row: int) -> list[str]:
         return [clean(cell) for cell in self.lines[row].split("\t")]
@@ -57,7 +60,12 @@ class Grid:
 def read_grids(path: Path) -> list[Grid]:
     """The one table of a text file, or each sheet of a workbook, the largest first."""
     if signature(path).startswith(WORKBOOK_SIGNATURES):
-        sheets = {name: _grid(path, enumerate(lines, 1), None) for name, lines in read_sheets(path)}
+        sheets = {
+            sheet.name: replace(
+                _grid(path, enumerate(sheet.lines, 1), None), notes=sheet.notes, typed_as_text=sheet.unclear
+            )
+            for sheet in read_sheets(path)
+        }
         sheets = {name: grid for name, grid in sheets.items() if grid.lines}
         for name, grid in sheets.items() if len(sheets) > 1 else ():
             grid.notes.append(f"Read sheet '{name}', one of {len(sheets)} in {path.name}.")
@@ -80,6 +88,14 @@ def _text_grid(path: Path) -> Grid:
     lines = text.split("\n", LIMITS["rows"] + 1)
     del text
     check_size(path, "rows", len(lines) - 1)
+    if lines[0].startswith("%%MatrixMarket"):
+        raise InputError(
+            f"{path}: has no ids. Give the 10x folder that holds it, its barcodes and its features."
+        )
+    if SOFT.match(lines[0]):
+        raise InputError(
+            f"{path}: is a GEO SOFT file. Give the series matrix from the same GEO page instead."
+        )
     if declared := DECLARED_DELIMITER.fullmatch(lines[0]):
         delimiter, lines[0] = declared[1], ""
     else:
@@ -107,10 +123,14 @@ def _grid(path: Path, records: Iterable[tuple[int, str]], delimiter: str | None)
 
 def _find_delimiter(lines: list[str]) -> str:
     filled = (line for line in lines if line.strip(DELIMITERS) and not line.startswith("#"))
+    first = list(islice(filled, 100))
     sample = [
         QUOTED.sub(lambda quoted: "0" if is_number(quoted[0][1:-1]) else "text", line[:2000])
-        for line in islice(filled, 100)
+        for line in first
     ]
+    uncut = [QUOTED.sub("", line) for line in first[:1] + first[1:][-5:]]
+    # A mark that the header and the rows hold equally often is no list within a cell, as featureCounts has.
+    even = [mark for mark in DELIMITERS.strip(" ") if _is_even([line.count(mark) for line in uncut])]
 
     def fit(delimiter: str) -> tuple[float, bool, int]:
         """In order of weight: it yields numbers, it is not a mere space, and the lines agree in length."""
@@ -129,7 +149,11 @@ def _find_delimiter(lines: list[str]) -> str:
         agreeing = sum(width - 1 <= len(row) <= width for row in run)
         return numeric * (numeric > 0.7 and width > 2 and is_usual), is_usual and delimiter != " ", agreeing
 
-    return max(DELIMITERS, key=fit)
+    return max(even or DELIMITERS, key=fit)
+
+
+def _is_even(counts: list[int]) -> bool:
+    return min(counts, default=0) > 2 and max(counts) - min(counts) <= 1
 
 
 def _records(path: Path, lines: list[str], delimiter: str) -> Iterator[tuple[int, str]]:

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from genesieve.data.dataset import Dataset
 from genesieve.data.design import names_batches, names_individuals, says_none
 from genesieve.data.readers.cells import NO_LABEL, is_number, left_out
-from genesieve.data.readers.ids import loose, loose_set, match_ids, original, refuse_repeats
-from genesieve.data.readers.names import LABEL, SAMPLE_ID, plain
+from genesieve.data.readers.classes import are_measurements, usual_spellings
+from genesieve.data.readers.ids import file_stems, loose, loose_set, match_ids, original, refuse_repeats
+from genesieve.data.readers.names import LABEL, ROW_NUMBER, SAMPLE_ID, SUBJECT, plain
 from genesieve.data.samples import group_barcodes, group_by
 from genesieve.errors import InputError, counted, first_few, unknown
 
@@ -33,10 +35,31 @@ class LabelTable:
 
     def known(self, names: Sequence[str]) -> set[str]:
         """Those of `names` that the best-matching column holds."""
-        keys = {name: loose(name) for name in names if name}
+        keys = {name: loose(short) for name, short in zip(names, self.shortened(names), strict=True) if name}
         distinct = set(keys.values())
         best = max(self.keys, key=lambda column: len(column & distinct))
         return {name for name, key in keys.items() if key in best}
+
+    def shortened(self, names: Sequence[str]) -> list[str]:
+        """`names`, with file names such as aligned/S1.bam cut down to the ids that the table has."""
+        options = file_stems(names)
+        fits = [max(len(column & keys) for column in self.keys) for keys in map(loose_set, options)]
+        return next((cut for cut, fit in zip(options, fits, strict=True) if 2 * fit > max(fits)), list(names))
+
+    def filled_down(self, named: Sequence[str]) -> "LabelTable":
+        """With patients, and the named columns, repeated where each is written once above a run of blanks.
+
+        Merged cells look like that once they are saved as text or read into a frame.
+        """
+        columns, notes = [], list(self.notes)
+        for name, *cells in zip(*self.rows, strict=True):
+            filled = list(filter(None, cells))
+            is_wanted = SUBJECT.fullmatch(plain(name)) or plain(name) in map(plain, named)
+            if is_wanted and any(cells[:1]) and 1 < len(set(filled)) == len(filled) <= len(cells) * 2 / 3:
+                cells = list(accumulate(cells, lambda above, cell: cell or above))
+                notes.append(f"Filled the blanks in '{name}' from above, as for merged cells.")
+            columns.append([name, *cells])
+        return replace(self, rows=[list(row) for row in zip(*columns, strict=True)], notes=notes)
 
     def transposed(self) -> "LabelTable":
         return replace(self, rows=[list(column) for column in zip(*self.rows, strict=True)])
@@ -44,6 +67,11 @@ class LabelTable:
 
 def join(dataset: Dataset, table: LabelTable, source: Path) -> tuple[Dataset, Columns]:
     """The samples that the table has a row for, and the table's other columns in their order."""
+    if (names := table.shortened(dataset.samples)) != dataset.samples:
+        file, name = next(pair for pair in zip(dataset.samples, names, strict=True) if pair[0] != pair[1])
+        dataset = replace(dataset, samples=names).noting(
+            f"Cut the file names to sample ids: {file} = {name}."
+        )
     samples = loose_set(dataset.samples)
     position = _id_position(table, samples, dataset.samples, source)
     header, *rows = table.rows
@@ -83,16 +111,24 @@ def join(dataset: Dataset, table: LabelTable, source: Path) -> tuple[Dataset, Co
 
 def _id_position(table: LabelTable, keys: set[str], samples: list[str], source: Path) -> int:
     header = table.rows[0]
-    fits = [
-        (len(column & keys), plain(name) in SAMPLE_ID)
-        for column, name in zip(table.keys, header, strict=True)
-    ]
+    fits = [len(column & keys) for column in table.keys]
     best = [position for position, fit in enumerate(fits) if fit == max(fits)]
+    if all(map(str.isdecimal, table.keys[best[0]] & keys)):
+        # Row numbers match numbered samples by chance, and often better than the ids do.
+        best = [
+            position
+            for position, (fit, column) in enumerate(zip(fits, table.keys, strict=True))
+            if position in best
+            or (fit and plain(header[position]).startswith("sample"))
+            or (2 * fit > max(fits) and len(column) >= 0.9 * (len(table.rows) - 1))
+        ]
+    rank = max(_id_rank(header[position]) for position in best)
+    best = [position for position in best if _id_rank(header[position]) == rank]
     if len(table.rows) == 1:
         raise InputError(
             f"{table.path}: has one line. Give a row for each sample, with its id and its class."
         )
-    if not max(fits)[0]:
+    if not max(fits):
         raise InputError(
             f"{table.path} and {source} have no sample id in common. The first has "
             f"{first_few([row[best[0]] for row in table.rows[1:]], 4)}; the second has "
@@ -101,9 +137,19 @@ def _id_position(table: LabelTable, keys: set[str], samples: list[str], source: 
     if len({tuple(loose(row[position]) for row in table.rows[1:]) for position in best}) > 1:
         rivals = first_few([repr(header[position]) for position in best])
         raise InputError(
-            f"{table.path}: {rivals} match the sample ids equally well. Name the right one 'sample'."
+            f"{table.path}: {rivals} could each hold the sample ids. Name the right one 'sample'."
         )
     return best[0]
+
+
+def _id_rank(name: str) -> int:
+    """How plainly a column's name says that it holds the sample ids."""
+    name = plain(name)
+    if name in SAMPLE_ID - {"id"} or name in ("sampleno", "samplenumber"):
+        return 3
+    if ROW_NUMBER.fullmatch(name):
+        return 0
+    return 2 if name == "id" else int(name.endswith(("id", "name")) or bool(SUBJECT.fullmatch(name)))
 
 
 def label(
@@ -180,7 +226,13 @@ def _choices(columns: Columns) -> list[str]:
 def _only_choice(columns: Columns, path: Path) -> str:
     if not columns:
         raise InputError(f"{path}: has no column of classes. Add one beside the sample ids.")
-    choices = _choices(columns) or list(columns)
+    usual = _choices(columns)
+    classes = {name: list(filter(None, _unify(cells, "label")[0])) for name, cells in columns.items()}
+    choices = [
+        name
+        for name, cells in classes.items()
+        if (name in usual or 1 < len(set(cells)) <= min(len(cells) / 2, 4)) and not are_measurements(cells)
+    ] or list(columns)
     if len(choices) > 1:
         raise InputError(
             f"{path}: several columns could hold the classes: {first_few(choices, 20)}. "
@@ -191,10 +243,8 @@ def _only_choice(columns: Columns, path: Path) -> str:
 
 def _unify(cells: list[str], noun: str) -> tuple[list[str], list[str]]:
     """Cells in the most common of their spellings, "" for a missing one, and a note on any change."""
-    usual = dict.fromkeys(NO_LABEL, "")
-    for cell, _ in Counter(cells).most_common():
-        usual.setdefault(" ".join(cell.casefold().split()), cell)
-    unified = [usual[" ".join(cell.casefold().split())] for cell in cells]
+    usual = usual_spellings(cells)
+    unified = [usual[cell] for cell in cells]
     changes = [f"{old} → {new}" for old, new in zip(cells, unified, strict=True) if new and old != new]
     shown = first_few(sorted(set(changes)))
     note = f"Respelt {counted(len(changes), noun)} to match in case and spacing: {shown}."
@@ -225,6 +275,11 @@ def _with_classes(dataset: Dataset, cells: list[str], place: str) -> Dataset:
         )
     if len(sizes) == len(dataset.samples) > 3:
         raise InputError(f"{place}: every sample has a class of its own. Name another label_column.")
+    if are_measurements(dataset.classes or []):
+        raise InputError(
+            f"{place}: holds {len(sizes)} different numbers, which look like measurements. Name another "
+            "label_column, bin them into a few classes or, if they are classes, put a letter before each."
+        )
     if small := [f"{name} ({size})" for name, size in sorted(sizes.items()) if size < USUAL_FOLDS]:
         dataset = dataset.noting(
             f"Warning: with {USUAL_FOLDS} folds or more, some test folds lack "

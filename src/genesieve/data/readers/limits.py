@@ -18,3 +18,8 @@ def check_size(path: Path, unit: str, count: int) -> None:
         raise InputError(
             f"{path}: holds more than the limit of {LIMITS[unit]:,} {unit}. Keep fewer genes or samples."
         )
+
+
+def check_shape(path: Path, height: int, width: int, n_values: int) -> None:
+    for unit, count in (("rows", height), ("columns", width), ("values", n_values)):
+        check_size(path, unit, count)

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from genesieve.data.dataset import Dataset
 from genesieve.data.readers import names
-from genesieve.data.readers.cells import NO_VALUE, is_number, is_text, left_out
+from genesieve.data.readers.cells import is_number, is_text, left_out
+from genesieve.data.readers.genes import annotated
 from genesieve.data.readers.labels import Columns, LabelTable
 from genesieve.data.readers.layout import Layout
 from genesieve.data.readers.names import names_ids, plain
 from genesieve.data.readers.numbers import read_numbers
-from genesieve.errors import first_few
+from genesieve.errors import InputError, first_few
 
 WHOLE = re.compile(r"\d+(\.0)?")
 
@@ -27,6 +29,11 @@ class Hints:
     """For labels that go by position."""
     columns: Sequence[str] = ()
     """The names given for the label and group columns."""
+    layer: str | None = None
+
+    def refuse_layer(self, source: Path) -> None:
+        if self.layer:
+            raise InputError(f"{source}: has no layers, as only AnnData does. Leave out layer.")
 
     def known(self, ids: Sequence[str]) -> set[str]:
         """Those of `ids` that the labels have."""
@@ -34,8 +41,12 @@ class Hints:
 
     def describing_samples(self, ids: Sequence[str]) -> list[int]:
         """The positions of those supposed gene ids that name a fact about the samples, such as "class"."""
-        facts = {*names.LABEL, *names.SAMPLE_ID, *map(plain, self.columns)}
-        return [position for position, name in enumerate(ids) if plain(name) in facts]
+        named = set(map(plain, self.columns))
+        return [
+            position
+            for position, name in enumerate(ids)
+            if names.describes_samples(name) or (named and plain(name) in named)
+        ]
 
 
 def read_matrix(layout: Layout, hints: Hints, n_leading: int = 0) -> tuple[Dataset, Columns]:
@@ -81,18 +92,11 @@ def read_matrix(layout: Layout, hints: Hints, n_leading: int = 0) -> tuple[Datas
             )
     if len(samples) > len(genes) and reason == "by convention":
         notes.append("Warning: that makes more samples than genes. If it is wrong, set genes_in to columns.")
-    return Dataset(matrix, samples, genes, probes=symbols(genes, of_genes), notes=notes), of_samples
-
-
-def symbols(genes: list[str], annotations: Columns) -> list[str] | None:
-    """Each gene's symbol where an annotation gives it, and otherwise its id."""
-    blank = NO_VALUE | {"-", "---"}
-    for name, cells in annotations.items():
-        if names.SYMBOL.fullmatch(plain(name)) and sum(" " in cell for cell in cells) < len(cells) / 2:
-            return [
-                gene if cell.casefold() in blank else cell for gene, cell in zip(genes, cells, strict=True)
-            ]
-    return None
+    elif names.names_samples(header[id_position]) and reason == "by convention":
+        notes.append(
+            f"Warning: if the rows under '{header[id_position]}' are samples, set genes_in to columns."
+        )
+    return annotated(Dataset(matrix, samples, genes, notes=notes), of_genes), of_samples
 
 
 def _orientation(layout: Layout, text: list[int], hints: Hints) -> tuple[str, str]:
@@ -118,8 +122,13 @@ def _orientation(layout: Layout, text: list[int], hints: Hints) -> tuple[str, st
             raise layout.error(
                 "the labels' ids match rows and columns alike. Set genes_in to rows or columns."
             )
-    elif hints.n_labels == len(layout.body.lines) != len(heads):
-        return "columns", "since there are as many labels as rows"
+    elif hints.n_labels == len(layout.body.lines):
+        corner = layout.header[0]
+        if hints.n_labels != len(heads):
+            return "columns", "since there are as many labels as rows"
+        if not (names.names_samples(corner) or names.names_genes(corner)):
+            raise layout.error("has as many rows and columns as labels. Set genes_in to rows or columns.")
+        return "columns" if names.names_samples(corner) else "rows", f"since the corner says '{corner}'"
     elif named := [name for name in layout.header[1:] if plain(name) in map(plain, hints.columns)]:
         return "columns", f"since '{named[0]}' is a column"
     return "rows", "by convention"

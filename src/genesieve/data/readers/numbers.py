@@ -97,10 +97,11 @@ def _decimal_mark(body: Grid, width: int) -> str:
     if mark := _settle(body, width, unclear):
         return mark
     cell = next((cell for cell in unclear if "," in cell), unclear[0])
+    remedy = "Save the file with no thousands separators, or with four decimals."
     raise body.error(
         rows[cell],
         f"'{cell}' could mean {re.sub('[.,]', '', cell)} or {cell.replace(',', '.')}, and no other number "
-        "settles it. Save the file as .xlsx, or with no thousands separators and four decimals.",
+        f"settles it. {remedy if body.delimiter else 'Store it as a number, not as text.'}",
     )
 
 
@@ -115,14 +116,23 @@ def _settle(body: Grid, width: int, unclear: list[str]) -> str:
         any(map(WHOLE.fullmatch, column)) and any(mark in cell for cell in column)
         for column in zip(*rows, strict=True)
     )
-    if mark == "." and (body.delimiter is None or not mixed or max(abs(int(cell)) for cell in wholes) > 999):
+    sizes = {abs(int(cell)) for cell in wholes}
+    if body.delimiter is None:
+        is_fraction = not wholes or not body.typed_as_text.issuperset(unclear)
+    else:
+        is_fraction = not mixed or max(sizes) > 999
+    if mark == "." and is_fraction:
         return "."
     if not wholes and (body.delimiter == ";" or len(unclear) > 500):
         return ","
+    if not mixed or len(unclear) <= 100:
+        return ""
+    # Counts that reach the thousands pass through the hundreds. Logged values with a floor of 7 do not.
+    if max(sizes) < 100:
+        return mark
     # Whatever writes 56 without decimals would write 1,230 as 1,23, if the comma were a decimal mark.
-    if mixed and len(unclear) > 100 and any(cell.endswith("0") for cell in unclear):
-        return OTHER_MARK[mark]
-    return ""
+    are_counts = len(sizes) > 20 and max(sizes) > 500 and len(wholes) > len(unclear) / 50
+    return OTHER_MARK[mark] if are_counts and any(cell.endswith("0") for cell in unclear) else ""
 
 
 def _complaint(cell: str, column: str, mark: str) -> str:

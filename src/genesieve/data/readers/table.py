@@ -9,8 +9,10 @@ from statistics import median_high
 import pandas as pd
 
 from genesieve.data.readers.grid import Grid, filled_width, read_grids
-from genesieve.data.readers.names import names_ids
+from genesieve.data.readers.names import names_ids, plain
 from genesieve.errors import InputError
+
+ID_HEADS = ("sampleid", "patientid")
 
 
 def read_table(path: str | os.PathLike[str]) -> pd.DataFrame:
@@ -33,6 +35,10 @@ def text_rows(grid: Grid, expected: Collection[str] = ()) -> list[list[str]]:
         for row, cells in enumerate(rows)
         if cells[0][:1] != "#" or (filled[row] >= usual > 1 and not re.match(r"#+ \S+ |##", cells[0]))
     ]
+    # cBioPortal describes the columns in rows as wide as the header that follows them.
+    first = next((row for row in kept if rows[row][0][:1] != "#"), 0)
+    if names_ids(rows[first][0]) or any(cell in expected or plain(cell) in ID_HEADS for cell in rows[first]):
+        kept = [row for row in kept if row >= first]
     # R and pandas leave the first column unnamed.
     wide = [row for row in kept if filled[row] >= usual - (usual > 2 or not rows[row][0])]
     if not wide:

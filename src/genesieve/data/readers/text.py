@@ -31,7 +31,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
     # Judging how natural a table reads turns a UTF-8 "β" into "Î²". With one byte to judge, the library
     # goes by validity alone: the byte-order mark, then UTF-8, then Windows-1252.
     match = from_bytes(
-        _read_bytes(path),
+        read_bytes(path),
         steps=1,
         chunk_size=1,
         threshold=100,
@@ -46,7 +46,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     signature(path)  # explains a file that cannot be opened
     check_size(path, "bytes once unpacked", size := path.stat().st_size)
     try:
