@@ -159,11 +159,13 @@ def _of_classes(dataset: Dataset, wanted: Sequence[str], name: str) -> Dataset:
 
 
 def _keep_classes(dataset: Dataset, names: Sequence[str], dataset_name: str) -> Dataset:
-    by_folded = {label.casefold(): label for label in dataset.classes or []}
-    for name in names:
-        if name.strip().casefold() not in by_folded:
-            raise unknown("class", name, by_folded.values(), f"{dataset_name} > keep_classes")
-    return _of_classes(dataset, [by_folded[name.strip().casefold()] for name in names], dataset_name)
+    labels, wanted = sorted(set(dataset.classes or [])), []
+    for name in map(str.strip, names):
+        alike = [name] if name in labels else [own for own in labels if own.casefold() == name.casefold()]
+        if len(alike) != 1:
+            raise unknown("class", name, labels, f"{dataset_name} > keep_classes")
+        wanted += alike
+    return _of_classes(dataset, wanted, dataset_name)
 
 
 def _subsample(dataset: Dataset, size: int) -> Dataset:

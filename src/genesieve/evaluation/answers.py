@@ -14,6 +14,9 @@ from genesieve.evaluation.metrics import chance
 from genesieve.evaluation.result import Answer, Comparison, Finding, Scores, Tuning
 from genesieve.evaluation.statistics import holm
 
+# Over the optimism that resampling removes, on noise. docs/evaluation.md derives it.
+MISSED_OPTIMISM = 0.7
+
 
 def ranked(tunings: Mapping[str, Tuning], methods: Mapping[str, MethodSpec], metric: str) -> list[str]:
     """Best first; among equals, the one with the fewest genes."""
@@ -43,11 +46,19 @@ def answer(
         key=lambda estimate: round(estimate.scores[metric].value, 9),
     )
     value, low, high, _ = headline.scores[metric]
-    level = chance(metric, dataset.y)
+    value, level = _less_shared_luck(value, tunings, metric), chance(metric, dataset.y)
     finding: Finding = "signal" if headline.least[metric] > level + 1e-9 else "no signal"
     if _is_confounded(dataset, scores, headline, metric, finding):
         finding = "confounded"
-    return Answer(finding, candidates[0], value, low, high, level)
+    return Answer(finding, candidates[0], value, min(low, value), high, level)
+
+
+def _less_shared_luck(value: float, tunings: list[Tuning], metric: str) -> float:
+    """Resampling misses the luck that all samples share, by training the models that test each other."""
+    removed = max(float(np.nanmax(own.grid_scores)) for own in tunings) - value
+    # Choosing a method is no worse than drawing one.
+    at_random = float(np.mean([own.held_out[metric].value for own in tunings]))
+    return min(value, max(value - MISSED_OPTIMISM * removed, at_random))
 
 
 def _is_confounded(
