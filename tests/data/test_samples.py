@@ -107,3 +107,16 @@ def test_batch_column_names_one_or_none():
     assert read(columns={"plate": PLATES}, batch_column="none").batches == {}
     with pytest.raises(InputError, match="unknown batch_column 'plat'"):
         read(columns=columns, batch_column="plat")
+
+
+@pytest.mark.parametrize(
+    "patient, batch", [("patient", "batch"), ("Donor ID", "Seq_Run"), ("mouse_nr", "run")]
+)
+@pytest.mark.parametrize("transposed", [False, True])
+def test_the_expression_file_may_number_the_patients_and_batches(tmp_path, patient, batch, transposed):
+    frame = pd.DataFrame(NOISE, index=IDS).rename(columns="g{}".format)
+    frame = frame.assign(**{patient: np.add(TRIPLES, 100), batch: [1, 2] * 12, "KIT": [1, 2, 3] * 8})
+    (frame.T if transposed else frame).to_csv(tmp_path / "x.csv")
+    dataset = read_dataset(tmp_path / "x.csv", pd.Series(CLASSES, IDS)[3:])
+    assert (len(set(dataset.groups)), list(dataset.batches)) == (7, [batch])
+    assert dataset.genes[199:] == ["g199", "KIT"]

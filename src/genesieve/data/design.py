@@ -40,5 +40,16 @@ def names_batches(name: str, cells: list[str]) -> bool:
     return bool(BATCH.fullmatch(_words(name))) and len(set(cells)) <= 0.75 * len(cells)
 
 
+def names_design(name: str, cells: list[str]) -> bool:
+    return names_individuals(name, cells) or names_batches(name, cells)
+
+
+def may_name_design(gene: str) -> bool:
+    """Whether a supposed gene id reads as such a column. RAT1 and KIT are genes."""
+    if gene.casefold() == "kit" or re.search(r"\d", gene):
+        return False
+    return bool(INDIVIDUAL.fullmatch(words := _words(gene)) or BATCH.fullmatch(words))
+
+
 def says_none(option: str | None, columns: Collection[str] = ()) -> bool:
     return str(option).casefold() == "none" and option is not None and option not in columns

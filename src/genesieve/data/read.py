@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.design import says_none
+from genesieve.data.design import names_design, says_none
 from genesieve.data.matrices import Matrix, dense
 from genesieve.data.readers import frames
 from genesieve.data.readers.cells import left_out
@@ -22,7 +22,7 @@ from genesieve.data.readers.labels import Columns, LabelTable, join, label
 from genesieve.data.readers.layout import find_layout
 from genesieve.data.readers.matrix import Hints, read_matrix
 from genesieve.data.readers.names import GENE_ANNOTATION, MEASURE, SUMMARY, plain
-from genesieve.data.readers.non_genes import without_non_genes
+from genesieve.data.readers.non_genes import without_coded_design, without_non_genes
 from genesieve.data.readers.table import text_rows
 from genesieve.data.readers.text import signature
 from genesieve.data.samples import group_replicates, with_group_warning
@@ -108,10 +108,17 @@ def _with_facts(dataset: Dataset, columns: Columns, source: Path, hints: Hints) 
                 f"{source}: holds {first_few(names)} for a single sample. Merge the samples' files into one "
                 "table of genes × samples, as tximport or `salmon quantmerge` does."
             )
-    dataset = without_non_genes(dataset)
+    dataset, coded = without_coded_design(dataset)
+    dataset, columns = without_non_genes(dataset), coded | columns
     if hints.tables:
         table = max(hints.tables, key=lambda table: len(table.known(dataset.samples)))
-        return join(dataset, table.filled_down(hints.columns), source)
+        # The labels give the classes, but the expression file may be the one that names the patients.
+        design = {
+            name: cells
+            for name, cells in columns.items()
+            if names_design(name, cells) or plain(name) in map(plain, hints.columns)
+        }
+        return join(dataset, design, table.filled_down(hints.columns), source)
     if hints.columns and not columns:
         raise InputError(
             f"{source}: has no '{hints.columns[0]}' for its samples. Give a label table that has."

@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.design import names_batches, names_individuals, says_none
+from genesieve.data.design import names_batches, names_design, names_individuals, says_none
 from genesieve.data.readers.cells import NO_LABEL, is_number, left_out
 from genesieve.data.readers.classes import are_measurements, usual_spellings
 from genesieve.data.readers.ids import file_stems, loose, loose_set, match_ids, original, refuse_repeats
@@ -65,8 +65,8 @@ class LabelTable:
         return replace(self, rows=[list(column) for column in zip(*self.rows, strict=True)])
 
 
-def join(dataset: Dataset, table: LabelTable, source: Path) -> tuple[Dataset, Columns]:
-    """The samples that the table has a row for, and the table's other columns in their order."""
+def join(dataset: Dataset, own: Columns, table: LabelTable, source: Path) -> tuple[Dataset, Columns]:
+    """The samples that the table has a row for, with its other columns and those of `own` that it lacks."""
     if (names := table.shortened(dataset.samples)) != dataset.samples:
         file, name = next(pair for pair in zip(dataset.samples, names, strict=True) if pair[0] != pair[1])
         dataset = replace(dataset, samples=names).noting(
@@ -106,6 +106,9 @@ def join(dataset: Dataset, table: LabelTable, source: Path) -> tuple[Dataset, Co
         if index != position:
             name = f"{name} (column {index + 1})" if name in columns else name or f"column {index + 1}"
             columns[name] = [rows[row][index] for row in pairs.values()]
+    for name, cells in own.items():
+        if plain(name) not in map(plain, columns):
+            columns[name] = [cells[row] for row in pairs]
     return replace(dataset, samples=[original(*pair) for pair in spellings]).noting(*notes), columns
 
 
@@ -168,11 +171,7 @@ def label(
         if name is not None and not says_none(name, columns)
     }
     others = {name: cells for name, cells in columns.items() if name not in named.values()}
-    candidates = {
-        name: cells
-        for name, cells in others.items()
-        if not (names_individuals(name, cells) or names_batches(name, cells))
-    }
+    candidates = {name: cells for name, cells in others.items() if not names_design(name, cells)}
     if label_column is not None:
         label_column = _named(columns, str(label_column), "label_column", path)
     elif guess:

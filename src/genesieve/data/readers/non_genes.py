@@ -5,8 +5,10 @@ import re
 import numpy as np
 
 from genesieve.data.dataset import Dataset
+from genesieve.data.design import may_name_design
 from genesieve.data.matrices import Matrix, dense
 from genesieve.data.readers.genes import without_genes
+from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.names import SUMMARY, describes_samples
 
 COUNTER_SUMMARY = (
@@ -20,6 +22,21 @@ TAG = re.compile(
 # One gene in 200 million rises or falls through this many samples by chance.
 MONOTONE_SAMPLES = 12
 MOST_ROW_NUMBERS = 3
+SHORT_NAME = 4
+
+
+def without_coded_design(dataset: Dataset) -> tuple[Dataset, Columns]:
+    """Patients and batches that are numbered, and so were read as genes, as the columns that they are."""
+    columns = {}
+    for gene in np.flatnonzero(list(map(may_name_design, dataset.genes))):
+        name, values = dataset.genes[gene], dense(dataset.matrix[:, [gene]]).ravel()
+        codes = np.unique(values[~np.isnan(values)])
+        # A name as short as the fly's `run` may be a gene's, unless its values count from 1.
+        are_codes = codes == (codes.round() if len(name) > SHORT_NAME else np.arange(len(codes)) + 1)
+        if are_codes.all():
+            columns[name] = ["" if np.isnan(value) else f"{value:.0f}" for value in values]
+    is_design = [gene in columns for gene in dataset.genes]
+    return without_genes(dataset, is_design, "sample annotation", "from the genes"), columns
 
 
 def without_non_genes(dataset: Dataset) -> Dataset:
