@@ -75,3 +75,14 @@ def test_strong_markers_are_not_taken_for_depth(finding):
 
 def test_a_small_class_of_noise(finding):
     assert finding(8 + noise(0), classes=(np.arange(N_SAMPLES) < 8).astype(int)) == "no signal"
+
+
+def test_the_level_of_normalised_values_is_biology(finding):
+    values = counts(np.ones(N_SAMPLES), CLASS[:, None] * (np.arange(N_GENES) < 60))
+    assert finding(1000 * values / np.quantile(values, 0.75, axis=1, keepdims=True)) == "signal"
+
+
+@pytest.mark.parametrize("scale", [np.asarray, np.log1p])
+def test_depth_that_shows_only_in_the_zeros(finding, scale):
+    reads = np.random.default_rng(0).poisson(counts(1 + 3 * CLASS) / 50)
+    assert finding(scale(1e6 * reads / reads.sum(axis=1, keepdims=True))) == "confounded"

@@ -48,7 +48,7 @@ def write_comparison(
     name = _name(Path(files["expression"]))
     folder = Path(outdir).expanduser() if outdir else _folder(name, files)
     steps, reason = suggest_preprocessing(dataset)
-    config = {
+    config: dict[str, Any] = {
         "name": name,
         "base_dir": str(Path.cwd()),
         "outdir": str(folder),

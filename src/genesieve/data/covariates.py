@@ -1,53 +1,77 @@
 """What is known of a sample apart from its genes: its batches, and its overall level."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, dense, stored
+from genesieve.data.scale import is_unlogged
 
-# A log2 value above this would stand for more than a billion.
-LARGEST_LOG = 30
 MOST_GENES, FEWEST_GENES = 5000, 10
-EQUAL_TOTALS = 0.01
+NEGLIGIBLE = 0.03
+"""In log2 units: totals that differ by less were made equal, as in counts per million."""
 
 
 def covariates(dataset: Dataset) -> Dataset:
-    """The same samples, with a column for each batch and one for the level in place of their genes."""
-    columns = {"level": sample_levels(dataset.matrix)}
+    """The same samples, with a column for each batch and two for the depth in place of their genes."""
+    matrix = dataset.matrix
+    is_logged = bool(np.nanmin(stored(matrix)) < 0 or not is_unlogged(matrix))
+    depths = {"level": _levels(matrix, is_logged), "one read": _worth_of_one_read(matrix, is_logged)}
+    columns = {name: _standardised(logs) for name, logs in depths.items()}
     for name, cells in dataset.batches.items():
         columns |= {f"{name}: {batch}": np.equal(cells, batch) for batch in sorted(set(cells))}
     return replace(dataset, matrix=np.column_stack(list(columns.values())), genes=list(columns), probes=None)
 
 
-def sample_levels(matrix: Matrix) -> np.ndarray:
-    """Each sample's total on a log scale, standardised; 0 where the totals were made equal.
+def _levels(matrix: Matrix, is_logged: bool) -> np.ndarray:
+    """Each sample's depth on a log scale.
 
-    A plain sum would also rise with a few strong markers, and so blame a real effect on depth. So this is the
-    sample's median departure from the mean, over the steadier half of the genes that all samples express.
+    Depth moves a sample's total and its typical gene alike. A few strong markers move only the first, and a
+    change of tissue moves them apart. So this is as much of the two as they agree on.
     """
-    values = stored(matrix)
-    is_logged = np.nanmin(values) < 0 or np.nanquantile(values, 0.999) <= LARGEST_LOG
-    totals = np.nansum(matrix, axis=1) if isinstance(matrix, np.ndarray) else matrix.sum(axis=1)
-    if _are_equal(totals):
-        return np.zeros(len(totals))
-    expressed = np.flatnonzero((matrix != 0).sum(axis=0) == len(totals))
+    totals, typical = _log_totals(matrix, is_logged), _typical_genes(matrix, is_logged)
+    totals -= totals.mean()
+    return totals if typical is None else np.median([totals, typical - typical.mean(), 0 * totals], axis=0)
+
+
+def _worth_of_one_read(matrix: Matrix, is_logged: bool) -> np.ndarray:
+    """Where the totals were made equal, the depth still shows in each sample's least value above 0."""
+    if np.nanmin(stored(matrix)) >= 0 and (matrix != 0).sum() < np.prod(matrix.shape):
+        for base in (2, np.e, 10) if is_logged else (None,):
+            rows = (row[row > 0] if (row > 0).any() else np.ones(1) for row in _rows(matrix))
+            unlogged = (base**row - 1 if base else row for row in rows)
+            totals, least = np.log2([(row.sum(), row.min()) for row in unlogged]).T
+            if totals.std() < 2 * NEGLIGIBLE:
+                return least - np.median(least)
+    return np.zeros(matrix.shape[0])
+
+
+def _standardised(logs: np.ndarray) -> np.ndarray:
+    logs = np.nan_to_num(logs) * (np.abs(logs) > NEGLIGIBLE)
+    return (logs - logs.mean()) / (logs.std() or 1)
+
+
+def _rows(matrix: Matrix) -> Iterable[np.ndarray]:
+    return matrix if isinstance(matrix, np.ndarray) else np.split(matrix.data, matrix.indptr[1:-1])
+
+
+def _log_totals(matrix: Matrix, is_logged: bool) -> np.ndarray:
+    rows = _rows(matrix)
+    if is_logged:
+        return np.array([np.logaddexp2.reduce(row[~np.isnan(row)], initial=-1e3) for row in rows])
+    return np.log2([np.nansum(row) + 1e-9 for row in rows])
+
+
+def _typical_genes(matrix: Matrix, is_logged: bool) -> np.ndarray | None:
+    """Each sample's median departure from the mean, over the steadier half of the genes that all express."""
+    expressed = np.flatnonzero((matrix != 0).sum(axis=0) == matrix.shape[0])
     if len(expressed) < FEWEST_GENES:
-        return _standardised(totals if is_logged else np.log2(totals + 1))
+        return None
     logs = dense(matrix[:, expressed[:: len(expressed) // MOST_GENES + 1]])
     logs = logs if is_logged else np.log2(logs)
     departures = logs - np.nanmean(logs, axis=0)
     spreads = np.nanvar(departures - np.nanmedian(departures, axis=1, keepdims=True), axis=0)
     steady = (spreads > 0) & (spreads <= np.median(spreads))
-    return _standardised(np.nanmedian(departures[:, steady] if steady.any() else departures, axis=1))
-
-
-def _are_equal(totals: np.ndarray) -> bool:
-    """As in counts per million, or after each sample was centred."""
-    return bool(np.ptp(totals) <= 1e-6 or np.allclose(totals, 1e6, rtol=EQUAL_TOTALS))
-
-
-def _standardised(values: np.ndarray) -> np.ndarray:
-    values = np.nan_to_num(values - np.nanmean(values))
-    return values / (values.std() or 1)
+    return np.nan_to_num(np.nanmedian(departures[:, steady] if steady.any() else departures, axis=1))

@@ -46,6 +46,8 @@ def tune(
     metrics: Sequence[str],
     metric: str,
 ) -> Tuning:
+    if predictions.not_applicable and experiment.inputs:
+        return Tuning(not_applicable="the samples hardly differ in their batches or totals")
     if predictions.not_applicable:
         return Tuning(not_applicable=predictions.not_applicable)
     failed = np.array([bool(error) for error in predictions.errors])
