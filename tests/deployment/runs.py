@@ -43,6 +43,7 @@ def write_study(folder, methods=FIRST_GENES, **settings):
     """Write tiny.json, whose results go to results/tiny/."""
     folder.mkdir(parents=True, exist_ok=True)
     study = {"task": "clustering", "datasets": ["all_aml"], "folds": 2, "runs": 2, "methods": methods}
+    study["repeats"] = 1
     (folder / "tiny.json").write_text(json.dumps({"studies": {"s": study}} | settings))
     (folder / "own.py").write_text(OWN_METHOD)
     return folder / "results" / "tiny"

@@ -47,12 +47,7 @@ def test_add_a_dataset(tmp_path, genesieve):
     assert held_out(tmp_path / "results/counts/clustering/scores.tsv")["PCA"] == 1
     assert held_out(tmp_path / "results/counts/classification/scores.tsv")["Lasso"] == 1
     study = tmp_path / "results/subtypes/subtypes"
-    assert held_out(study / "scores.tsv") == {
-        "kmeans": 1,
-        "RHNMF": 1,
-        "majority": 0.5,
-        "batch_only": pytest.approx(0.5, abs=0.3),
-    }
+    assert held_out(study / "scores.tsv") == {"kmeans": 1, "RHNMF": 1, "majority": 0.5}
     folds = pd.read_csv(study / "samples.tsv", sep="\t").query("method == 'kmeans'").set_index("sample").fold
     assert list(folds[samples[::2]]) == list(folds[samples[1::2]])
 

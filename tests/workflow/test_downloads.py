@@ -19,6 +19,7 @@ studies:
     task: clustering
     datasets: [paad_esca_chol, esca, paad_hnsc_chol]
     folds: 2
+    repeats: 1
     runs: 2
     methods: {NMF: {params: {max_iter: 50}}}
 """
@@ -75,7 +76,7 @@ def test_a_url_with_secrets_among_braces(tmp_path, genesieve):
     data.labels.to_csv(folder / "y{b}.csv")
     with serve({"x.csv": data.expression.iloc[:, :50].T.to_csv().encode()}) as server:
         url = server.url.replace("//", "//me:hunter2@") + "/x.csv?token=hunter2"
-        study = {"task": "clustering", "datasets": ["d"], "folds": 2, "runs": 2, "methods": {"kmeans": {}}}
+        study = {"task": "clustering", "datasets": ["d"], "folds": 2, "repeats": 1, "methods": {"kmeans": {}}}
         config = {"base_dir": "{a}", "datasets": {"d": {"expression": url, "labels": "y{b}.csv"}}}
         (folder / "c.yaml").write_text(json.dumps(config | {"studies": {"s": study}}))
         printed = genesieve("run", "{a}/c.yaml", "--outdir", "out{c}", KEEP_SCRIPTS)

@@ -31,6 +31,7 @@ def configure(tmp_path):
 
     def write(methods, datasets=("mine",), **top):
         study = {"task": "clustering", "datasets": datasets, "folds": 2, "runs": 2, "methods": methods}
+        study["repeats"] = 1
         config = {"datasets": {"mine": {"expression": "x.csv", "labels": "y.csv"}}, "studies": {"s": study}}
         (tmp_path / "c.yaml").write_text(json.dumps(config | top))
         return "c.yaml"
@@ -61,7 +62,7 @@ def test_only_what_changed_is_computed(tmp_path, configure, genesieve):
     genesieve("run", configure(own))
     new = computed(out).items() - first.items()
     assert [("/own-" in str(path)) for path, _ in new] == [True, True]
-    assert methods_in(out) == {"own"}
+    assert methods_in(out) == {"own", "batch_only"}
     assert not (out / "s/figures/convergence.png").exists()
     assert (out / "s/figures/edited.pdf").exists()
     assert "GNMF" not in (out / "report.html").read_text()
@@ -120,7 +121,8 @@ def test_a_failed_job_is_named_last_and_the_others_finish(tmp_path, configure, g
     cause, log = printed.splitlines()[-2:]
     assert "KeyError: 'missing'" in cause
     assert "own.py" in (tmp_path / log.partition("Log: ")[2]).read_text()
-    assert [path.parent.name[:4] for path in tmp_path.glob("results/c/work/fits/*/*/*.npz")] == ["GNMF"]
+    fitted = {path.parent.name.split("-")[0] for path in tmp_path.glob("results/c/work/fits/*/*/*.npz")}
+    assert fitted == {"GNMF", "batch_only"}
 
 
 def test_an_edit_during_the_run_is_not_stored_as_the_old_code(tmp_path, configure, genesieve):
@@ -128,7 +130,7 @@ def test_an_edit_during_the_run_is_not_stored_as_the_old_code(tmp_path, configur
     (tmp_path / "own.py").write_text(OWN_METHOD.format(edits_itself))
     config = configure({"own": {"class": "own.First"}}, fits_per_job=1)
     assert "edited during the run" in genesieve("run", config, "--cores", "1", status=1)
-    assert len(list(tmp_path.glob("results/c/work/fits/*/*/*.npz"))) == 1
+    assert len(list(tmp_path.glob("results/c/work/fits/*/own-*/*.npz"))) == 1
 
 
 def test_bad_input_stops_before_any_fit_without_a_traceback(tmp_path, configure, genesieve):
