@@ -9,7 +9,7 @@ from typing import Any
 from ruamel.yaml import YAML, MappingNode, Node, ScalarNode, YAMLError
 
 from genesieve.config.urls import URL, without_secrets
-from genesieve.data.readers.text import read_text
+from genesieve.data.readers.text import decoded, signature
 from genesieve.errors import InputError, unknown
 from genesieve.files import WORKFLOW
 
@@ -83,7 +83,8 @@ def read_config(name: str | Path) -> dict[str, Any]:
         if path.suffix:
             raise InputError(f"{path}: no such config file.")
         raise unknown("config", name, BUNDLED)
-    text = PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), read_text(path))
+    signature(path)  # explains a file that cannot be opened
+    text = PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), decoded(path.read_bytes(), path))
     return {"name": path.stem, "code_dir": str(path.resolve().parent), **parse_yaml(text, path)}
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import BinaryIO
 
 from charset_normalizer import from_bytes
-from xopen import xopen
 
 from genesieve.data.readers.limits import check_size
 from genesieve.errors import InputError
@@ -26,12 +25,16 @@ def signature(path: Path) -> bytes:
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    """The text of a plain or compressed file, with "\\n" for every line end."""
-    path = Path(path)
+    """The text of a plain or compressed file."""
+    return decoded(read_bytes(Path(path)), Path(path))
+
+
+def decoded(content: bytes, path: Path) -> str:
+    """With "\\n" for every line end."""
     # Judging how natural a table reads turns a UTF-8 "β" into "Î²". With one byte to judge, the library
     # goes by validity alone: the byte-order mark, then UTF-8, then Windows-1252.
     match = from_bytes(
-        read_bytes(path),
+        content,
         steps=1,
         chunk_size=1,
         threshold=100,
@@ -70,6 +73,8 @@ def read_bytes(path: Path) -> bytes:
 
 @contextmanager
 def _unpacked(path: Path) -> Iterator[BinaryIO]:
+    from xopen import xopen  # a submitting node may have Snakemake alone
+
     # A file with no name, since xopen would trust an extension over the content.
     with os.fdopen(os.open(path, os.O_RDONLY), "rb") as nameless, xopen(nameless, "rb", threads=0) as file:
         yield file
