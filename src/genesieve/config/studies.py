@@ -18,6 +18,8 @@ from genesieve.evaluation.tasks.task import CLASSIFICATION, TASKS
 
 MAX_GRID_POINTS = 50_000
 DISEASE_SCORES = "integrated.tsv"
+# A stand-in settles no claim, and ten repeats of one would take half of the first paper's time.
+STAND_IN_REPEATS = 3
 RESERVED_NAMES = ("work", "logs", "report.html", "config.yaml")
 STUDY_DEFAULTS: dict[str, Any] = {"folds": 5, "runs": 50, "n_genes": 100, "annotation": "shipped"}
 
@@ -117,6 +119,8 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
 def _repeats(study: Entry, dataset: DatasetSpec) -> Entry:
     if "repeats" in study:
         return {"repeats": study["repeats"]}
+    if study.get("paper") and dataset.stands_in_for:
+        return {"repeats": STAND_IN_REPEATS}
     if dataset.custom:  # its size is a guess, which must not decide a result
         return {"repeats": usual_repeats(0), "fewer_if_large": True}
     return {"repeats": usual_repeats(dataset.shape[0])}
