@@ -18,7 +18,7 @@ def table(outdir, name):
 
 
 def test_the_example_keeps_its_values(tmp_path, genesieve):
-    # Two repeats in place of ten keep the test short.
+    # Two repeats keep the test short.
     studies = {study: {"extends": f"example/{study}", "repeats": 2} for study in STUDIES}
     (tmp_path / "example.json").write_text(json.dumps({"studies": studies}))
     genesieve("run", "example.json")

@@ -60,7 +60,9 @@ def held_out(classes: np.ndarray, fold_of: np.ndarray, dataset: Dataset, metric:
         partial.append(confusion(y, chosen, k, left_out))
     counts, resampled, calls = np.concatenate(whole), np.array(partial), np.array(shares).swapaxes(1, 2)
 
-    luck, _ = luck_of_a_fit(calls[:, np.arange(len(y)), y], fold_of, dataset, metric)
+    # One luck serves all metrics, and either class may bear it.
+    hits = calls[:, np.arange(len(y)), y]
+    luck = max(luck_of_a_fit(hits, fold_of, dataset, name)[0] for name in ("accuracy", "balanced_accuracy"))
     # One repeat for each resample, so that their spread includes the luck of a split.
     each = np.arange(len(draws))
     ends = intervals(counts.mean(axis=0), dataset, resampled[each % n_repeats, each], luck**0.5)
