@@ -7,7 +7,6 @@ from typing import Any, NoReturn
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import ArpackError
 from sklearn.base import ClassifierMixin, clone, is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
@@ -19,7 +18,7 @@ from genesieve.evaluation.splits import derive_seed
 from genesieve.methods.selector import fitted_spread
 
 # What a grid point may raise without stopping the rest. NumPy's LinAlgError is a ValueError.
-NUMERICAL_ERRORS = (ArithmeticError, ValueError, IndexError, ArpackError)
+NUMERICAL_ERRORS = (ArithmeticError, ValueError, IndexError, RuntimeError)
 
 
 class NotApplicable(Exception):
