@@ -54,7 +54,7 @@ def _is_class(members: np.ndarray, classes: np.ndarray) -> bool:
 
 def empty_samples(matrix: Matrix) -> np.ndarray:
     if isinstance(matrix, np.ndarray):  # without a copy of it
-        return ~((matrix > 0).any(axis=1) | (matrix < 0).any(axis=1))
+        return np.logical_not((matrix > 0).any(axis=1) | (matrix < 0).any(axis=1))
     return (abs(matrix) > 0).sum(axis=1) == 0
 
 
