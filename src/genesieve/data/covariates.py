@@ -1,15 +1,14 @@
 """What is known of a sample apart from its genes: its batches, and its overall level."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.matrices import Matrix, dense, stored
-from genesieve.data.scale import is_unlogged
+from genesieve.data.matrices import Matrix, dense, stored, stored_rows
+from genesieve.data.scale import FEWEST_GENES, is_unlogged
 
-MOST_GENES, FEWEST_GENES = 5000, 10
+MOST_GENES = 5000
 NEGLIGIBLE = 0.03
 """In log2 units: totals that differ by less were made equal, as in counts per million."""
 
@@ -40,7 +39,7 @@ def _worth_of_one_read(matrix: Matrix, is_logged: bool) -> np.ndarray:
     """Where the totals were made equal, the depth still shows in each sample's least value above 0."""
     if np.nanmin(stored(matrix)) >= 0 and (matrix != 0).sum() < np.prod(matrix.shape):
         for base in (2, np.e, 10) if is_logged else (None,):
-            rows = (row[row > 0] if (row > 0).any() else np.ones(1) for row in _rows(matrix))
+            rows = (row[row > 0] if (row > 0).any() else np.ones(1) for row in stored_rows(matrix))
             unlogged = (base**row - 1 if base else row for row in rows)
             totals, least = np.log2([(row.sum(), row.min()) for row in unlogged]).T
             if totals.std() < 2 * NEGLIGIBLE:
@@ -53,12 +52,8 @@ def _standardised(logs: np.ndarray) -> np.ndarray:
     return (logs - logs.mean()) / (logs.std() or 1)
 
 
-def _rows(matrix: Matrix) -> Iterable[np.ndarray]:
-    return matrix if isinstance(matrix, np.ndarray) else np.split(matrix.data, matrix.indptr[1:-1])
-
-
 def _log_totals(matrix: Matrix, is_logged: bool) -> np.ndarray:
-    rows = _rows(matrix)
+    rows = stored_rows(matrix)
     if is_logged:
         return np.array([np.logaddexp2.reduce(row[~np.isnan(row)], initial=-1e3) for row in rows])
     return np.log2([np.nansum(row) + 1e-9 for row in rows])

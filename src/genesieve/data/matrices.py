@@ -39,6 +39,11 @@ def extremes(X: Matrix) -> tuple[np.ndarray, np.ndarray]:
     return low, high
 
 
+def stored_rows(X: Matrix) -> np.ndarray | list[np.ndarray]:
+    """Each sample's values, without the zeros that a sparse matrix leaves out."""
+    return X if isinstance(X, np.ndarray) else np.split(X.data, X.indptr[1:-1])
+
+
 def varying_genes(X: Matrix) -> np.ndarray:
     """Which genes take more than one value, missing ones and rounding aside."""
     low, high = extremes(X)

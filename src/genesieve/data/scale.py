@@ -4,7 +4,7 @@ import numpy as np
 
 from genesieve.config.experiment import Step
 from genesieve.data.dataset import Dataset
-from genesieve.data.matrices import Matrix, dense, stored
+from genesieve.data.matrices import Matrix, dense, stored, stored_rows
 from genesieve.errors import InputError, counted, first_few
 
 # A log2 value above this would stand for more than a billion.
@@ -92,7 +92,7 @@ def _bulk(matrix: Matrix) -> np.ndarray:
 
 def _tops(matrix: Matrix) -> np.ndarray:
     """Each sample's 99th percentile, zeros aside. It is never the one largest value, which may be a stray."""
-    rows = matrix if isinstance(matrix, np.ndarray) else np.split(matrix.data, matrix.indptr[1:-1])
+    rows = stored_rows(matrix)
     tops = np.full(len(rows), np.nan)
     for row, values in enumerate(map(_measured, rows)):
         if values.size:
