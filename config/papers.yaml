@@ -11,6 +11,8 @@ datasets:
   chol_dlbc_ucs_log2: {from: chol_dlbc_ucs, preprocess: [log2]}
   treutlein_log2: {from: treutlein, preprocess: [log2]}
   yan_log2: {from: yan, preprocess: [log2]}
+  # As many cells as the set that it stands in for. All 3,774 would take half of the second paper's time.
+  pbmc: {preprocess: [{subsample: 540}]}
 
 studies:
   ljelsr:

@@ -66,7 +66,8 @@ $defs:
       join: {type: array, items: {type: string}, minItems: 2, uniqueItems: true}
       from: {type: string}
       preprocess: {type: array, items: {$ref: "#/$defs/step"}}
-      probe_map: {type: string}
+      probe_map: {type: string, description: "A file, or a chip of the catalogue."}
+      validate_on: {$ref: "#/$defs/names"}
       diseases: {$ref: "#/$defs/names"}
       description: {type: string}
   step:
@@ -92,7 +93,8 @@ $defs:
       datasets: {$ref: "#/$defs/names"}
       folds: {type: integer, minimum: 2, maximum: 200}
       repeats: {type: integer, minimum: 1, maximum: 100, description: How often the folds are drawn anew.}
-      metric: {enum: [balanced_accuracy, accuracy], description: What tunes and ranks.}
+      metric: {enum: [balanced_accuracy, accuracy, auc], description: What tunes and ranks.}
+      max_genes: {type: integer, minimum: 1, description: The largest panel that may be recommended.}
       runs: {type: integer, minimum: 1, maximum: 1000}
       n_genes: {type: integer, minimum: 1, description: Genes listed for a method that scores and does not select.}
       classifier: {$ref: "#/$defs/estimator"}

@@ -5,7 +5,7 @@ from genesieve.evaluation.fitting import fit_and_store
 from genesieve.evaluation.predictions import FitFolder
 from genesieve.planning.job_logs import job
 
-with job(snakemake) as batch:
+with job(snakemake) as (batch, receipts):
     dataset, parent = Dataset.load(snakemake.input.dataset[0]), Path(snakemake.output[0]).parent
     fit_and_store(
         dataset,
@@ -14,3 +14,6 @@ with job(snakemake) as batch:
             for own, numbers in batch
         ],
     )
+    for name in receipts:
+        if not (receipt := parent / f"{name}.done").exists():  # a newer one would rerun its scores
+            receipt.touch()

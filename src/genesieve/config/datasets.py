@@ -1,6 +1,8 @@
 """Dataset entries, from the catalogue and the config, as specs."""
 
 import math
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +18,16 @@ from genesieve.files import files_of, slug
 
 SOURCE_KEYS = ("expression", "cohorts", "join", "from")
 READ_OPTIONS = ("label_column", "group_column", "batch_column", "genes_in", "layer")
-PLAIN_STEPS = ("log2", "cpm", "median_ratio", "standardize_genes", "standardize_samples", "minmax", SUGGESTED)
+PLAIN_STEPS = (
+    "log2",
+    "cpm",
+    "median_ratio",
+    "standardize_genes",
+    "standardize_samples",
+    "minmax",
+    "shift",
+    SUGGESTED,
+)
 STEPS_WITH_VALUE = {"floor": "20", "ceiling": "16000", "top_variance": "2000"}
 STEPS_WITH_VALUE |= {"keep_classes": "[A, B]", "subsample": "500", "keep_genes": "[TP53, MYC]"}
 USUAL_GENES = 20_502
@@ -26,6 +37,18 @@ USUAL_FILE_BYTES = 50_000_000
 
 def catalogue_file(name: str) -> Source:
     return Source(name, **bundled("datasets.yaml")["files"][name])
+
+
+def platform_map(platform: str) -> Source:
+    return catalogue_file(bundled("datasets.yaml")["platforms"][platform]["file"])
+
+
+def platform_of(ids: Sequence[str]) -> str | None:
+    """The chip whose probes most of these ids are, of those that the catalogue has a map for."""
+    for name, platform in bundled("datasets.yaml")["platforms"].items():
+        if 2 * sum(bool(re.fullmatch(platform["ids"], own)) for own in ids) > len(ids):
+            return name
+    return None
 
 
 def local_file(path: str, base_dir: Path, place: str) -> Path:
@@ -71,7 +94,8 @@ class DatasetScope:
             spec = self._of_cohorts(name, entry["cohorts"])
         else:
             files = tuple(catalogue_file(file) for file in entry.get("files", []))
-            spec = DatasetSpec(name, Recipe(name, entry["recipe"], files), origins=(name,))
+            recipe = Recipe(name, entry["recipe"], files, class_names=entry.get("class_names", {}))
+            spec = DatasetSpec(name, recipe, tuple(entry.get("preprocess", ())), origins=(name,))
         assert spec.recipe
         expected = {key: entry[key] for key in ("shape", "classes", "counts_unconfirmed") if key in entry}
         return replace(
@@ -85,7 +109,7 @@ class DatasetScope:
             stands_in_for=tuple(entry.get("stands_in_for", ())),
             subset_of=entry.get("subset_of"),
             diseases=tuple(entry.get("diseases", ())),
-            probe_map=catalogue_file(entry["probe_map"]) if "probe_map" in entry else None,
+            probe_map=platform_map(entry["probe_map"]) if "probe_map" in entry else None,
             species=entry.get("species", "human"),
             cite=tuple(entry.get("cite", ())),
         )
@@ -115,12 +139,15 @@ class DatasetScope:
             recipe = Recipe(name, parts={name: replace(spec.recipe, suggest=False)}, **sample_steps)
             samples = min(spec.shape[0], recipe.subsample or spec.shape[0])
             spec = replace(spec, recipe=recipe, shape=(samples, spec.shape[1]))
-        # The suggested steps give way to the entry's own, but not to a mere choice of samples.
-        if spec.steps == (SUGGESTED,) and (steps or entry.get("preprocess") == []):
+        # Default steps give way to the entry's own, but not to a mere choice of samples.
+        if _has_default_steps(spec) and (steps or entry.get("preprocess") == []):
             spec = replace(spec, steps=())
         spec = _with_steps(spec, spec.steps + steps)
         if "probe_map" in entry:
-            spec = replace(spec, probe_map=local_file(entry["probe_map"], self.base_dir, place))
+            given = entry["probe_map"]
+            is_platform = given in self.catalogue["platforms"] and not (self.base_dir / given).exists()
+            probe_map = platform_map(given) if is_platform else local_file(given, self.base_dir, place)
+            spec = replace(spec, probe_map=probe_map, wants_probe_map=True)
         return replace(
             spec,
             custom=True,
@@ -161,13 +188,18 @@ class DatasetScope:
         return catalogue_file(name) if name in self.catalogue["files"] else Source(name, url)
 
 
+def _has_default_steps(spec: DatasetSpec) -> bool:
+    """Those that are suggested, or that the catalogue gives."""
+    return spec.steps == (SUGGESTED,) or not spec.custom
+
+
 def _with_steps(spec: DatasetSpec, steps: tuple[Step, ...]) -> DatasetSpec:
     return replace(spec, steps=steps, recipe=spec.recipe and replace(spec.recipe, suggest=SUGGESTED in steps))
 
 
 def _joined(name: str, parts: list[DatasetSpec], place: str) -> DatasetSpec:
     for part in parts:
-        if part.steps not in ((), (SUGGESTED,)):
+        if part.steps and not _has_default_steps(part):
             raise InputError(f"{place}: '{part.name}' has preprocess steps. Give them to the joined dataset.")
         if part.recipe is None:
             return DatasetSpec(name, None, unavailable=part.unavailable)
@@ -177,7 +209,7 @@ def _joined(name: str, parts: list[DatasetSpec], place: str) -> DatasetSpec:
     return DatasetSpec(
         name,
         Recipe(name, parts=recipes, find_groups=not ungrouped),
-        (SUGGESTED,) if own else (),
+        (SUGGESTED,) if any(part.steps for part in parts) or own else (),
         shape=(sum(part.shape[0] for part in parts), min(part.shape[1] for part in parts)),
         n_classes=len(parts),
         origins=tuple(origin for part in parts for origin in part.origins),

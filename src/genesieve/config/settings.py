@@ -12,6 +12,8 @@ BATCH_ONLY = "batch_only"
 """The baseline that every study gets on a user's own data."""
 GridPoints = Literal["tuned", "first", "all"]
 """Which to fit on all samples: those that cross-validation chose, the first, or each to keep the best."""
+Exported = Literal["none", "answer", "all"]
+"""Which of a dataset's final models are kept in a form that can be saved."""
 Faults = dict[tuple[str, str], str]
 """Why a method cannot be used, by the names of its study and itself."""
 
@@ -40,8 +42,12 @@ class DatasetSpec:
     """The dataset of which this one has some samples and genes."""
     diseases: tuple[str, ...] = ()
     probe_map: Source | Path | None = None
+    wants_probe_map: bool = False
+    """Whether the config names it, so that it is fetched whatever the study's `annotation`."""
     species: str = "human"
     cite: tuple[str, ...] = ()
+    validate_on: tuple["DatasetSpec", ...] = ()
+    """Other cohorts, to test its final models on."""
 
     @property
     def is_users_own(self) -> bool:
@@ -65,6 +71,8 @@ class MethodSpec:
     """A baseline that uses no gene's merit, so it is never the answer."""
     variant: bool = False
     """A side comparison, left out of rankings and recommendations."""
+    label_free: bool = False
+    """Whether one fit can serve both tasks."""
     cost: dict[str, float] = field(default_factory=dict)
 
 
@@ -92,6 +100,8 @@ class Study:
     paper: str | None = None
     metric: str = "balanced_accuracy"
     """What tunes and ranks."""
+    max_genes: float | None = None
+    """The largest panel to recommend, which may be infinite. With None, the top method is the answer."""
     folds: int = 5
     runs: int = 50
     seed: int = 0
@@ -105,6 +115,12 @@ class Study:
     def experiments_on(self, dataset: str) -> dict[str, Experiment]:
         """By method, in the study's order."""
         return {m: self.experiments[dataset, m] for m in self.methods if (dataset, m) in self.experiments}
+
+    def exported_on(self, dataset: str) -> Exported:
+        spec = self.datasets[dataset]
+        if spec.validate_on or (self.task.saves_models and spec.is_users_own):
+            return "all"
+        return "answer" if self.task.saves_models else "none"
 
     @property
     def annotation_files(self) -> list[Source | Path]:

@@ -1,6 +1,7 @@
 """Study entries as specs: `extends`, the method catalogue, and each method's grid on each dataset."""
 
 import json
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,6 @@ from genesieve.config.methods import method_catalogue, with_current_paths
 from genesieve.config.published import side_fits
 from genesieve.config.schema import checked
 from genesieve.config.settings import BATCH_ONLY, DatasetSpec, Faults, MethodSpec, Study
-from genesieve.data.sources import Source
 from genesieve.errors import InputError, unknown
 from genesieve.evaluation.tasks.task import CLASSIFICATION, TASKS
 
@@ -49,7 +49,7 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
     datasets = {dataset: scope.spec(dataset, f"{place} > datasets") for dataset in entry["datasets"]}
     downloads = entry["annotation"] == "download"
     for dataset in datasets.values():
-        if isinstance(dataset.probe_map, Source) and not downloads:
+        if not (downloads or dataset.wants_probe_map):
             datasets[dataset.name] = replace(dataset, probe_map=None)
 
     own_data = [dataset.name for dataset in datasets.values() if dataset.is_users_own]
@@ -102,6 +102,7 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
         title=entry.get("title", ""),
         paper=entry.get("paper"),
         metric=entry.get("metric", "accuracy" if "paper" in entry else "balanced_accuracy"),
+        max_genes=_max_genes(entry, place),
         folds=entry["folds"],
         runs=entry["runs"],
         seed=config["seed"],
@@ -114,6 +115,16 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
             study.paper, dataset_name, study.experiments_on(dataset_name)
         )
     return study
+
+
+def _max_genes(study: Entry, place: str) -> float | None:
+    task = TASKS[study["task"]]
+    if study.get("metric", task.metrics[0]) not in task.metrics:
+        raise InputError(f"{place}: {task.name} has no {study['metric']}. Use balanced_accuracy or accuracy.")
+    if not task.saves_models and "max_genes" in study:
+        raise InputError(f"{place}: only classification recommends a panel. Leave out max_genes.")
+    # A paper's methods stand as published, unless a panel is asked for.
+    return study.get("max_genes", math.inf if task.saves_models and "paper" not in study else None)
 
 
 def _repeats(study: Entry, dataset: DatasetSpec) -> Entry:
@@ -164,6 +175,7 @@ def _method(name: str, entry: Entry, place: str) -> tuple[MethodSpec, Entry]:
         baseline=listed.get("baseline", False),
         control=listed.get("control", False),
         variant=entry.get("variant", False),
+        label_free=listed.get("label_free", False),
         cost=listed.get("cost", {}) | entry.get("cost", {}),
     )
     return spec, _overridden({"params": {}, "grid": {}} | listed, entry)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from genesieve.data import recipes
+from genesieve.data import cohorts, recipes
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix
 from genesieve.data.read import read_dataset
@@ -28,7 +28,7 @@ COPY = re.compile(r"(.+)[#.-]\d+")
 
 def prepare(recipe: Recipe, files: Sequence[str | Path], parts: Sequence[str | os.PathLike[str]]) -> Dataset:
     if recipe.reader:
-        dataset = getattr(recipes, recipe.reader)(*map(Path, files))
+        dataset = (vars(recipes) | vars(cohorts))[recipe.reader](*map(Path, files))
     elif files:
         dataset = read_dataset(*files, **recipe.options)
     else:
@@ -38,6 +38,9 @@ def prepare(recipe: Recipe, files: Sequence[str | Path], parts: Sequence[str | o
         dataset = join(loaded) if len(loaded) > 1 else next(iter(loaded.values()))
         if recipe.find_groups:
             dataset = with_group_warning(group_replicates(group_barcodes(dataset, dataset.samples)))
+    if names := recipe.class_names:
+        dataset = _of_classes(dataset, list(names), recipe.name)
+        dataset = replace(dataset, classes=[names[label] for label in dataset.classes or []])
     if recipe.keep_genes:
         columns = np.flatnonzero(np.isin(dataset.genes, [str(gene) for gene in recipe.keep_genes]))
         dataset = _without_empty(dataset, dataset.matrix[:, columns], "the genes of keep_genes")

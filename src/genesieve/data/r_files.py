@@ -41,6 +41,12 @@ def fields(node: RObject) -> dict[str, Any]:
     return dict(zip(texts(attributes(node)["names"]), node.value, strict=True))
 
 
+def environment(node: RObject) -> dict[str, Any]:
+    """An environment's variables."""
+    chains = (chain for chain in node.value.hash_table.value if chain.value is not None)
+    return {name: value for chain in chains for name, value in _pairs(chain).items()}
+
+
 def texts(node: RObject) -> list[str]:
     """A character vector or a factor, with "" for NA."""
     if levels := attributes(node).get("levels"):

@@ -1,4 +1,4 @@
-"""How each catalogue dataset is made from its source files."""
+"""How the papers' datasets and their stand-ins are made from their source files."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -63,15 +63,18 @@ def tcga(path: Path) -> Dataset:
     """All samples of one cohort, classed by sample type and grouped by patient."""
     (frame,) = read_r(path).values()
     (_, barcode_column), *columns = fields(frame).items()
-    barcodes = texts(barcode_column)
     named = {gene: column for gene, column in columns if not gene.startswith("?")}
+    dataset = by_barcode(stacked(list(named.values())), texts(barcode_column), list(named))
+    return dataset.noting(f"Left out {len(columns) - len(named)} genes that have no symbol.")
+
+
+def by_barcode(matrix: np.ndarray, barcodes: list[str], genes: list[str]) -> Dataset:
     return Dataset(
-        stacked(list(named.values())),
+        matrix,
         barcodes,
-        list(named),
+        genes,
         classes=[SAMPLE_TYPES.get(barcode[13:15], "other") for barcode in barcodes],
         groups=[barcode[:PATIENT_LENGTH] for barcode in barcodes],
-        notes=[f"Left out {len(columns) - len(named)} genes that have no symbol."],
     )
 
 
@@ -79,7 +82,7 @@ def paad_hnsc_chol_subset(paad_rda: Path, hnsc_rdata: Path, chol_rda: Path) -> D
     """The tumours of three public excerpts of TCGA, on their common genes, as unlogged RSEM values."""
     columns = list(fields(read_r(paad_rda)["pdac"]).items())[PDAC_CLINICAL_COLUMNS:]
     paad = pd.DataFrame(stacked([column for _, column in columns]), columns=[gene for gene, _ in columns])
-    paad.index = _serial("PAAD", paad.index)  # the file has no barcodes
+    paad.index = serial("PAAD", paad.index)  # the file has no barcodes
     logged = read_r(hnsc_rdata)["HNSC"]
     barcodes = [barcode.replace(".", "-") for barcode in dimnames(logged, 1)]
     hnsc = pd.DataFrame(2 ** numbers(logged).T, barcodes, dimnames(logged, 0))
@@ -99,7 +102,7 @@ def _tumours(cohort: pd.DataFrame) -> pd.DataFrame:
 def treutlein(rda: Path) -> Dataset:
     matrix = read_r(rda)["treutlein"]
     classes = [TREUTLEIN_TYPES[code] for code in dimnames(matrix, 1)]
-    return Dataset(numbers(matrix).T, _serial("cell", classes), dimnames(matrix, 0), classes)
+    return Dataset(numbers(matrix).T, serial("cell", classes), dimnames(matrix, 0), classes)
 
 
 def yan(rda: Path) -> Dataset:
@@ -116,7 +119,7 @@ def pbmc(rdata: Path) -> Dataset:
     return Dataset(counts.tocsr(), cells, genes, texts(fields(data["samples"])["subpop"]))
 
 
-def _serial(prefix: str, items: Iterable[object]) -> list[str]:
+def serial(prefix: str, items: Iterable[object]) -> list[str]:
     return [f"{prefix}{number}" for number, _ in enumerate(items, start=1)]
 
 
@@ -124,8 +127,8 @@ def _numbered(
     matrix: np.ndarray, classes: list[str], probes: list[str], samples: list[str] | None = None
 ) -> Dataset:
     """A dataset whose genes go by column number, as in the FLD-NRS paper."""
-    ids = [f"sample{name}" for name in samples or _serial("", classes)]
-    return Dataset(matrix, ids, _serial("", probes), classes, probes=probes)
+    ids = [f"sample{name}" for name in samples or serial("", classes)]
+    return Dataset(matrix, ids, serial("", probes), classes, probes=probes)
 
 
 def _expressed(dataset: Dataset, values: np.ndarray, where: str) -> Dataset:

@@ -39,7 +39,7 @@ class Recipe:
 
     name: str
     reader: str | None = None
-    """A function of `data.recipes`; None for a user's own files."""
+    """A function of `data.recipes` or `data.cohorts`; None for a user's own files."""
     files: tuple[Source | Path, ...] = ()
     options: dict[str, str] = field(default_factory=dict)
     """Keyword arguments of `read_dataset`."""
@@ -47,6 +47,8 @@ class Recipe:
     """Several parts are joined on their common genes, with their keys as the classes."""
     part_classes: tuple[str, ...] = ()
     """The classes to take from each part; all, if empty."""
+    class_names: dict[str, str] = field(default_factory=dict)
+    """If given, the name for each class that the reader finds. Samples of other classes are left out."""
     keep_classes: tuple[str, ...] = ()
     subsample: int | None = None
     keep_genes: tuple[str, ...] = ()

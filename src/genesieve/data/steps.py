@@ -141,6 +141,10 @@ def _minmax(X: Matrix, low: np.ndarray, high: np.ndarray) -> Matrix:
     return _clip(X, 0, 1)
 
 
+def _shift(X: Matrix, low: np.ndarray) -> Matrix:
+    return _clip(dense(X) - low, 0)
+
+
 STEPS = {
     "log2": Operation(_log2),
     "cpm": Operation(_cpm, needs_all_genes=True),
@@ -150,6 +154,7 @@ STEPS = {
     "standardize_genes": Operation(_standardize_genes, _learn_moments),
     "standardize_samples": Operation(_standardize_samples),
     "minmax": Operation(_minmax, _learn_range),
+    "shift": Operation(_shift, lambda training, value: {"low": extremes(training)[0]}),
 }
 """Those that a config can name, and that change values."""
 OPERATIONS = STEPS | {

@@ -101,8 +101,8 @@ def _check_method(experiment: Experiment, n_classes: int, n_training: int) -> No
     estimator, grid, classifier = realise(parts, n_classes, restarts=1, seed=0)
     if not (hasattr(estimator, "get_params") and hasattr(estimator, "__sklearn_tags__")):
         raise InputError("its class must inherit from sklearn.base.BaseEstimator.")
-    if not any(hasattr(estimator, name) for name in ("get_support", "transform", "predict")):
-        raise InputError("its class must be a selector, a transformer or a classifier.")
+    if not any(hasattr(estimator, name) for name in ("get_support", "transform", "predict", "fit_predict")):
+        raise InputError("its class must be a selector, a transformer, a classifier or a clusterer.")
     for name in grid:
         if name not in estimator.get_params():
             raise unknown("parameter", name, estimator.get_params())

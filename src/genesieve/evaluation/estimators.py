@@ -6,16 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import ClassifierMixin, clone, is_classifier
-from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
 from genesieve.config.experiment import N_CLASSES, RUNS, Point
 from genesieve.data.matrices import Matrix, dense
 from genesieve.errors import InputError, unknown
 from genesieve.evaluation.splits import derive_seed
-from genesieve.methods.selector import fitted_spread
 
 # What a grid point may raise without stopping the rest. NumPy's LinAlgError is a ValueError.
 NUMERICAL_ERRORS = (ArithmeticError, ValueError, IndexError, RuntimeError)
@@ -48,7 +45,7 @@ def realise(value: Any, n_classes: int, restarts: int, seed: int) -> Any:
         ):
             realised[key] = derive_seed(seed, "random_state", abs(value[key]))
         return realised
-    made = _import(value["class"])
+    made = imported(value["class"])
     if not inspect.isclass(made):
         return made  # a function, such as SelectKBest's score_func
     params = {key: item for key, item in value.items() if key not in ("class", "params")} | value.get(
@@ -65,7 +62,7 @@ def realise(value: Any, n_classes: int, restarts: int, seed: int) -> Any:
         raise InputError(f"{value['class']}: {error}. Give it under 'params'.") from error
 
 
-def _import(name: str) -> Any:
+def imported(name: str) -> Any:
     module_name, _, attribute = name.rpartition(".")
     try:
         module = pkgutil.resolve_name(module_name)
@@ -83,13 +80,16 @@ def suited_input(estimator: Any, X: Matrix, y: np.ndarray | None) -> Matrix:
         item.default is item.empty and item.kind is item.POSITIONAL_OR_KEYWORD for item in labels
     ):
         _refuse_for_labels()
-    if y is None and not hasattr(estimator, "transform"):
-        raise NotApplicable("it has no transform, so there are no columns to cluster")
+    if not hasattr(estimator, "transform"):
+        if y is None and not clusters_itself(estimator):
+            raise NotApplicable("it neither clusters nor has a transform that gives columns to cluster")
+        if y is not None and hasattr(estimator, "fit_predict"):
+            raise NotApplicable("it only clusters, and gives no columns to classify")
     accepts = get_tags(estimator).input_tags
     if accepts.positive_only and (lowest := X.min()) < 0:
         raise NotApplicable(
             f"it needs non-negative values, and the minimum is {lowest:g}; "
-            "add minmax or {floor: 0} to the dataset's preprocess steps"
+            "add shift, minmax or {floor: 0} to the dataset's preprocess steps"
         )
     return X if accepts.sparse else dense(X)
 
@@ -126,54 +126,19 @@ def fit_point(estimator: Any, X: Matrix, y: np.ndarray | None, point: Point) -> 
 
 def classifies_itself(estimator: Any) -> bool:
     """False for a selector such as RFE, which only borrows `predict` from the model that it wraps."""
-    return isinstance(estimator, ClassifierMixin) or (
-        is_classifier(estimator) and not hasattr(estimator, "transform")
-    )
+    return isinstance(estimator, ClassifierMixin) or _only_predicts(estimator)
 
 
-def selection(fitted: Any, n_genes: int) -> np.ndarray | None:
-    """The indices of the genes that a selector keeps; None for any other method."""
-    if not hasattr(fitted, "get_support"):
-        return None
-    mask = np.asarray(fitted.get_support())
-    if mask.shape != (n_genes,) or not (mask.dtype == bool or np.isin(mask, (0, 1)).all()):
-        raise ValueError(
-            f"get_support must give True or False for each of the {n_genes} genes, "
-            f"but gave {mask.dtype} of shape {mask.shape}"
-        )
-    return np.flatnonzero(mask)
+def clusters_itself(estimator: Any) -> bool:
+    return hasattr(estimator, "fit_predict") or (_only_predicts(estimator) and not is_classifier(estimator))
 
 
-def ranked_genes(
-    fitted: Any, genes: np.ndarray | None, embedding: Matrix | None, n_genes: int, n_listed: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """A selector's `genes`, or another method's `n_listed` best, from best to worst; and their scores."""
-    scores = _gene_scores(fitted, embedding, n_genes)
-    if scores is None:
-        if genes is None:
-            return np.empty(0, dtype=int), np.empty(0)
-        scores = np.ones(n_genes)
-    candidates = np.flatnonzero(scores > 0) if genes is None else genes
-    ranked = candidates[np.argsort(-scores[candidates], kind="stable")][: n_listed if genes is None else None]
-    return ranked, scores[ranked]
+def _only_predicts(estimator: Any) -> bool:
+    return hasattr(estimator, "predict") and not hasattr(estimator, "transform")
 
 
-def _gene_scores(fitted: Any, embedding: Matrix | None, n_genes: int) -> np.ndarray | None:
-    if isinstance(fitted, Pipeline):
-        fitted = fitted[-1]
-    for name in ("scores_", "feature_importances_", "coef_", "components_"):
-        values: Any = getattr(fitted, name, None)
-        if not (isinstance(values, np.ndarray) or sparse.issparse(values)) or values.shape[-1:] != (n_genes,):
-            continue
-        values = dense(values).astype(float, copy=False)
-        if name == "scores_" and values.ndim == 1:
-            return values
-        if (
-            name == "components_"
-            and values.min() >= 0
-            and embedding is not None
-            and embedding.shape[1] == len(values)
-        ):
-            return fitted_spread(dense(embedding), values)  # the sum of such loadings is just the gene's mean
-        return np.abs(np.atleast_2d(values)).sum(axis=0)
-    return None
+def ignores_labels(estimator: Any, points: Sequence[Point]) -> bool:
+    """Whether it is known to. Anybody's class may look at the labels without saying so."""
+    if not type(estimator).__module__.startswith(("genesieve.methods", "sklearn.decomposition")):
+        return False
+    return not any(get_tags(clone(estimator).set_params(**point)).target_tags.required for point in points)

@@ -1,6 +1,7 @@
 """The fit job: a batch of methods and grid points on some splits."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -41,9 +42,14 @@ def fit_batch(dataset: Dataset, batch: Sequence[tuple[Experiment, range]]) -> li
         return fitted
     grids = [experiment.points() for experiment, _ in batch]
     seen = [as_seen(dataset, experiment) for experiment, _ in batch]
+    # Experiments that differ in their predictor alone may share the method's fits.
+    methods = [repr((own.estimator, own.axes, own.inputs, own.steps, numbers)) for own, numbers in batch]
     for number, split in enumerate(Splits.of(dataset, batch[0][0]).rows):
         shared: dict[str, tuple[Training, Matrix]] = {}
-        for (experiment, numbers), data, grid, parts in zip(batch, seen, grids, fitted, strict=True):
+        twins: dict[str, list[Any]] = {method: [] for method in methods if methods.count(method) > 1}
+        for (experiment, numbers), data, grid, method, parts in zip(
+            batch, seen, grids, methods, fitted, strict=True
+        ):
             if not (points := _points_on(number, experiment, numbers)):
                 continue
             fits = _blank(number, points, len(split.test), dataset.n_classes)
@@ -51,7 +57,8 @@ def fit_batch(dataset: Dataset, batch: Sequence[tuple[Experiment, range]]) -> li
             try:
                 if key not in shared:
                     shared[key] = _preprocessed(data, experiment, split)
-                parts.append(_filled(fits, experiment, *shared[key], grid[points.start : points.stop]))
+                own_points = grid[points.start : points.stop]
+                parts.append(_filled(fits, experiment, *shared[key], own_points, twins.get(method)))
             except NotApplicable as reason:
                 parts.append(fits._replace(not_applicable=str(reason)))
     return fitted
@@ -85,7 +92,12 @@ def _blank(split: int, points: range, n_test: int, n_classes: int) -> Fits:
 
 
 def _filled(
-    fits: Fits, experiment: Experiment, training: Training, test: Matrix, points: list[Point]
+    fits: Fits,
+    experiment: Experiment,
+    training: Training,
+    test: Matrix,
+    points: list[Point],
+    shared: list[Any] | None,
 ) -> Fits:
     seed = derive_seed(experiment.seed, "fold", fits.split)
     predictor = realise(experiment.predictor, len(training.class_names), RESTARTS_IN_FOLDS, seed)
@@ -95,7 +107,7 @@ def _filled(
         return fits
 
     lists = {}
-    models = fit_models(experiment, training, points, RESTARTS_IN_FOLDS, seed)
+    models = fit_models(experiment, training, points, RESTARTS_IN_FOLDS, seed, shared)
     for point, outcome in enumerate(_tested(models, test)):
         if isinstance(outcome, Exception):
             fits.errors[point] = error_text(outcome)

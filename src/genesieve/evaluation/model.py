@@ -2,7 +2,7 @@
 
 import pkgutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
@@ -17,11 +17,11 @@ from genesieve.data.preprocess import Preprocessor
 from genesieve.evaluation.estimators import (
     NUMERICAL_ERRORS,
     fit_points,
-    ranked_genes,
+    ignores_labels,
     realise,
-    selection,
     suited_input,
 )
+from genesieve.evaluation.genes import copied_genes, needed_genes, ranked_genes, selection
 from genesieve.evaluation.tasks.predictor import Calls, Constant, Predictor
 
 
@@ -58,6 +58,8 @@ class Model:
     class_names: np.ndarray
     selected: np.ndarray | None
     """The preprocessed columns that a selector keeps; None for any other method."""
+    needed: np.ndarray
+    """The preprocessed columns that a prediction can depend on."""
     embedding: Matrix | None
     """The training samples' columns, for a method that makes new ones."""
     classifies_itself: bool
@@ -68,12 +70,11 @@ class Model:
     @property
     def genes(self) -> list[str]:
         """The ids of the genes that reach the predictor, as they are or through an embedding."""
-        ids = self.preprocessor.get_feature_names_out()
-        return (ids if self.selected is None else ids[self.selected]).tolist()
+        return self.preprocessor.get_feature_names_out()[self.needed].tolist()
 
     @property
     def n_used(self) -> int:
-        return len(self.preprocessor.kept if self.selected is None else self.selected)
+        return len(self.needed)
 
     def predict(self, X: Any) -> np.ndarray:
         """The class of each sample of a frame, whose genes go by id, or of a matrix like the training one."""
@@ -93,25 +94,41 @@ class Model:
     def ranked_genes(self, n_listed: int) -> tuple[np.ndarray, np.ndarray]:
         """The gene list, best first, as indices into the dataset's genes; and the genes' scores."""
         kept = self.preprocessor.kept
-        columns, scores = ranked_genes(self.method, self.selected, self.embedding, len(kept), n_listed)
+        is_short = self.selected is not None or len(self.needed) <= min(n_listed, len(kept) - 1)
+        genes = self.needed if is_short else None
+        columns, scores = ranked_genes(self.method, genes, self.embedding, len(kept), n_listed)
         return kept[columns], scores
 
 
 def fit_models(
-    experiment: Experiment, training: Training, points: Sequence[Point], restarts: int, seed: int
+    experiment: Experiment,
+    training: Training,
+    points: Sequence[Point],
+    restarts: int,
+    seed: int,
+    shared: list[Any] | None = None,
 ) -> Iterator[Model | Exception]:
-    """For each grid point, its model or the numerical error that it ended in. May raise `NotApplicable`."""
-    estimator, predictor, points = realise(
-        [experiment.estimator, experiment.predictor, list(points)], len(training.class_names), restarts, seed
+    """For each grid point, its model or the numerical error that it ended in. May raise `NotApplicable`.
+
+    `shared` passes the fits of a method that ignores labels from one task's call to the next.
+    """
+    predictor = realise(experiment.predictor, len(training.class_names), restarts, seed)
+    estimator, points = realise(
+        [predictor.with_defaults(experiment.estimator), list(points)], predictor.n_classes, restarts, seed
     )
     labels = training.y if predictor.sees_labels else None
     X = suited_input(estimator, training.X, labels)
+    methods: Iterable[Any] = fit_points(estimator, X, labels, points)
+    if shared is not None and ignores_labels(estimator, points):
+        methods = shared[:] = shared or list(methods)
     # Most points of a large grid select the same genes, and can share one predictor.
     by_selection: dict[bytes, Predictor] = {}
 
     def assemble(method: Any, seconds: float) -> Model:
-        selected, own = selection(method, X.shape[1]), predictor.within(method)
+        selected, own = selection(method, X.shape[1]), predictor.within(method, X, training.y)
         embedding = None if own or selected is not None else transformed(method, X)
+        if embedding is not None and (selected := copied_genes(X, embedding)) is not None:
+            embedding = None
         if own:
             fitted = own
         elif selected is None:
@@ -122,11 +139,12 @@ def fit_models(
             if selected.tobytes() not in by_selection:
                 by_selection[selected.tobytes()] = copy(predictor).fit(X[:, selected], training.y)
             fitted = by_selection[selected.tobytes()]
-        parts = training.class_names, selected, embedding, bool(own), sparse.issparse(X), seconds
+        needed = needed_genes(method, X) if selected is None else selected
+        parts = training.class_names, selected, needed, embedding, bool(own), sparse.issparse(X), seconds
         return Model(training.preprocessor, method, fitted, *parts)
 
     start = time.process_time()
-    for method in fit_points(estimator, X, labels, points):
+    for method in methods:
         try:
             yield method if isinstance(method, Exception) else assemble(method, time.process_time() - start)
         except NUMERICAL_ERRORS as error:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import ClassifierMixin
 from sklearn.linear_model import LogisticRegression
-from sklearn.utils import Tags, check_scalar
+from sklearn.utils import Tags, check_random_state, check_scalar
 from sklearn.utils.sparsefuncs import mean_variance_axis, min_max_axis
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -30,13 +30,30 @@ class TopVariance(_Baseline):
     def fit(self, X: Any, y: Any = None) -> Self:
         check_scalar(self.n_genes, "n_genes", Integral, min_val=1)
         X = validate_data(self, X, accept_sparse=("csr", "csc"), dtype=np.float64)
-        if sparse.issparse(X):
-            variances, varying = mean_variance_axis(X, axis=0)[1], np.less(*min_max_axis(X, axis=0))
-        else:
-            variances, varying = X.var(axis=0), varying_genes(X)
+        variances = mean_variance_axis(X, axis=0)[1] if sparse.issparse(X) else X.var(axis=0)
+        varying = _varying(X)
         self.scores_ = np.where(varying, variances, 0)
         self.support_ = top_genes(self.scores_, self.n_genes, varying)
         return self
+
+
+class RandomGenes(_Baseline):
+    """Keeps `n_genes` genes at random. With one `random_state`, a larger set holds every smaller one."""
+
+    def __init__(self, n_genes: int = 100, random_state: Any = None) -> None:
+        self.n_genes = n_genes
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        check_scalar(self.n_genes, "n_genes", Integral, min_val=1)
+        X = validate_data(self, X, accept_sparse=("csr", "csc"), dtype=np.float64)
+        self.scores_ = check_random_state(self.random_state).random_sample(X.shape[1])
+        self.support_ = top_genes(self.scores_, self.n_genes, _varying(X))
+        return self
+
+
+def _varying(X: Any) -> np.ndarray:
+    return np.less(*min_max_axis(X, axis=0)) if sparse.issparse(X) else varying_genes(X)
 
 
 class NoGenes(_Baseline):

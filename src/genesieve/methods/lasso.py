@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.linear_model import lasso_path
 from sklearn.utils import check_scalar
 
-from genesieve.methods.selector import varying_genes
+from genesieve.methods.selector import standardised
 from genesieve.methods.supervised import SupervisedSelector
 
 TOLERANCE = 1e-10
@@ -65,13 +65,9 @@ class LassoSelector(SupervisedSelector):
         self.alpha = alpha
 
     def _prepare(self, X: np.ndarray, classes: np.ndarray) -> _Regression:
-        standardised = np.array(X, order="F")
-        standardised -= standardised.mean(axis=0)
-        deviations = np.sqrt(np.einsum("ij,ij->j", standardised, standardised) / len(X))
-        standardised /= np.where(varying_genes(X), deviations, np.inf)
         regressed = np.arange(len(self.classes_)) if len(self.classes_) > 2 else np.array([1])
         indicators = regressed[:, None] == classes
-        return _Regression(standardised, indicators - indicators.mean(axis=1, keepdims=True))
+        return _Regression(standardised(X), indicators - indicators.mean(axis=1, keepdims=True))
 
     def _select(self, prepared: _Regression) -> None:
         if not check_scalar(self.alpha, "alpha", Real) > 0:

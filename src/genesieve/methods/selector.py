@@ -32,6 +32,14 @@ def varying_genes(X: np.ndarray) -> np.ndarray:
     return np.ptp(X, axis=0) > 0
 
 
+def standardised(X: np.ndarray) -> np.ndarray:
+    """With mean 0 and variance 1 in each gene, or 0 in a constant one. Each gene lies together in memory."""
+    scaled = np.array(X, order="F")
+    scaled -= scaled.mean(axis=0)
+    scaled /= np.where(varying_genes(X), np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / len(X)), np.inf)
+    return scaled
+
+
 def fitted_spread(embedding: np.ndarray, components: np.ndarray) -> np.ndarray:
     """Each gene's standard deviation over the samples of `embedding @ components`, which is not formed."""
     centred = embedding - embedding.mean(axis=0, dtype=np.float64)

@@ -1,16 +1,17 @@
 """What the selectors that learn from class labels share."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Self
+from numbers import Integral
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_scalar
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from genesieve.methods.selector import GeneSelector, labels_by_id
+from genesieve.methods.selector import GeneSelector, labels_by_id, top_genes, varying_genes
 
 
 class SupervisedSelector(GeneSelector):
@@ -53,6 +54,50 @@ class SupervisedSelector(GeneSelector):
         tags.input_tags.sparse = True
         tags.target_tags.required = True
         return tags
+
+
+class _Candidates(NamedTuple):
+    X: np.ndarray
+    """The genes that vary."""
+    classes: np.ndarray
+    varying: np.ndarray
+    learnt: dict[str, Any]
+    """By the parameters other than `n_genes`."""
+
+
+class Ranker(SupervisedSelector):
+    """Keeps the `n_genes` genes that score highest. A grid ranks once for all its sizes.
+
+    A subclass supplies `_score`. If its scores depend on the size, it supplies `_learn` and `_scores_from`.
+    All three see only the genes that vary.
+    """
+
+    n_genes: int
+    _fills_up = True
+    """Whether a gene that scores 0 may be kept."""
+
+    def _score(self, X: np.ndarray, classes: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def _learn(self, X: np.ndarray, classes: np.ndarray) -> Any:
+        return self._score(X, classes)
+
+    def _scores_from(self, learnt: Any, varying: np.ndarray) -> np.ndarray:
+        return learnt
+
+    def _prepare(self, X: np.ndarray, classes: np.ndarray) -> _Candidates:
+        varying = varying_genes(X)
+        return _Candidates(X if varying.all() else X[:, varying], classes, varying, {})
+
+    def _select(self, prepared: _Candidates) -> None:
+        check_scalar(self.n_genes, "n_genes", Integral, min_val=1)
+        X, classes, varying, learnt = prepared
+        self.scores_, key = np.zeros(len(varying)), repr(self.get_params() | {"n_genes": None})
+        if varying.any():
+            if key not in learnt:
+                learnt[key] = self._learn(X, classes)
+            self.scores_[varying] = self._scores_from(learnt[key], varying)
+        self.support_ = top_genes(self.scores_, self.n_genes, varying if self._fills_up else self.scores_ > 0)
 
 
 def class_moments(X: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

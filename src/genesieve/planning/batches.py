@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from genesieve.planning.jobs import Keyed
@@ -19,6 +19,8 @@ class Member:
     """Of its code."""
     alone: bool
     """A user's own method gets jobs of its own, so that a crash in it stops no other."""
+    label_free: bool
+    """Such methods are batched apart, so that a study of the other task may have the same batches."""
 
     @property
     def seconds_per_split(self) -> float:
@@ -40,7 +42,10 @@ def fit_batches(members: Sequence[Member], fits_per_job: int | str) -> Iterator[
         for member in members:
             yield from _slices(member, fits_per_job)
         return
-    for group in _groups(members, lambda member: member.seconds_per_split):
+    kinds = ([member for member in members if member.label_free == kind] for kind in (True, False))
+    for group in (
+        group for kind in kinds for group in _groups(kind, lambda member: member.seconds_per_split)
+    ):
         seconds, experiment = sum(member.seconds_per_split for member in group), group[0].keyed.experiment
         if seconds > JOB_SECONDS:  # one method, whose grid takes several jobs on each split
             yield from _slices(group[0], math.ceil(experiment.n_points / math.ceil(seconds / JOB_SECONDS)))
@@ -48,6 +53,15 @@ def fit_batches(members: Sequence[Member], fits_per_job: int | str) -> Iterator[
         n_jobs = math.ceil(experiment.n_splits / int(JOB_SECONDS / seconds))
         for splits in _ranges(experiment.n_splits, math.ceil(experiment.n_splits / n_jobs)):
             yield [(member, _fits_on(splits, member)) for member in group]
+
+
+def twin_key(batch: FitBatch) -> str | None:
+    """The same for batches of label-free methods that differ in their predictors alone."""
+    if not all(member.label_free for member, _ in batch):
+        return None
+    return repr(
+        [(replace(member.keyed.experiment, predictor={}, runs=0), numbers) for member, numbers in batch]
+    )
 
 
 def refit_batches(members: Sequence[Member]) -> list[list[Member]]:

@@ -2,12 +2,11 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from genesieve.config.loading import outdir_of
 from genesieve.config.schema import checked
@@ -17,14 +16,14 @@ from genesieve.config.urls import without_secrets
 from genesieve.data.sources import Recipe, Source
 from genesieve.errors import InputError
 from genesieve.files import PACKAGE, WORKFLOW, digest, slug
-from genesieve.planning.batches import Member, fit_batches, refit_batches
-from genesieve.planning.fingerprint import class_code, folder_hash, module_code
+from genesieve.planning.batches import Member, refit_batches
+from genesieve.planning.fingerprint import folder_hash, module_code
+from genesieve.planning.fits import FitJob, FitPlanner, class_names
 from genesieve.planning.inputs import Inputs
-from genesieve.planning.jobs import Job, Keyed, Sources
+from genesieve.planning.jobs import Job, Sources
 from genesieve.planning.ownership import sections_folder
-from genesieve.planning.sizing import Cost, Request, reading_request, scoring_request
+from genesieve.planning.sizing import Request, reading_request, scoring_request
 
-MAX_JOBS = 500_000
 # Each rule's outputs, below work/.
 OUTPUTS = {
     # A receipt, for this run only. Snakemake would misread any braces in the path of the file itself.
@@ -39,6 +38,15 @@ OUTPUTS = {
 }
 
 
+class _Data(NamedTuple):
+    """One dataset of one study."""
+
+    spec: DatasetSpec
+    prepared: Path
+    members: list[Member]
+    fit_jobs: list[FitJob]
+
+
 class Plan:
     def __init__(self, config: dict[str, Any]) -> None:
         self.config = config = checked(config)
@@ -48,7 +56,7 @@ class Plan:
         self.studies = studies_of(config, self._faults)
         self.jobs: dict[str, dict[str, Job]] = defaultdict(dict)
         """By rule, and then by the name in the output's path."""
-        self._class_code = cache(lambda name: class_code(name, self.code_dir))
+        self._fits = FitPlanner(self.code_dir, config["fits_per_job"])
         self._find_modules()
         if self._faults:
             self.refuse_unusable_methods()
@@ -57,7 +65,9 @@ class Plan:
             self._add(
                 "fetch", name, {}, (source, self.inputs.path(source), config["failed_downloads"].get(name))
             )
-        self.tables = {name: self._plan_study(study) for name, study in self.studies.items()}
+        sources = {name: self._sources(study) for name, study in self.studies.items()}
+        data = {name: self._plan_data(own) for name, own in sources.items()}
+        self.tables = {name: self._plan_study(sources[name], data[name]) for name in self.studies}
         self.check = self._plan_check()
         sections = [job.output for job in self.tables.values()]
         settings = self._public_settings()
@@ -81,8 +91,8 @@ class Plan:
     def _find_modules(self) -> None:
         for study in self.studies.values():
             for (_, method), experiment in study.experiments.items():
-                for name in _class_names([experiment.estimator, experiment.grid, experiment.predictor]):
-                    if not self._class_code(name):
+                for name in class_names([experiment.estimator, experiment.grid, experiment.predictor]):
+                    if not self._fits.class_code(name):
                         self._faults[study.name, method] = (
                             f"Method '{method}': cannot find the module of '{name}'. Write module.Class, "
                             f"where the module is installed or is a .py file in {self.code_dir}."
@@ -103,18 +113,29 @@ class Plan:
         output = self.outdir / "work" / OUTPUTS[rule].format(name=name)
         return self.jobs[rule].setdefault(name, Job(output, inputs, work, self.code_dir, *more))
 
-    def _plan_study(self, study: Study) -> Job:
-        sources = self._sources(study)
-        inputs: dict[str, list[Path]] = {"datasets": [], "scores": [], "refits": []}
+    def _plan_data(self, sources: Sources) -> dict[str, _Data]:
+        """Each dataset's preparation, and the batches that fit it."""
+        study, planned = sources.study, {}
         for name in sources.datasets:
-            dataset = study.datasets[name]
+            dataset, experiments = study.datasets[name], study.experiments_on(name)
             assert dataset.recipe
             prepared = self._plan_preparation(dataset.recipe, dataset)
-            inputs["datasets"].append(prepared)
-            if study.experiments_on(name):
-                scores, refits = self._plan_results(study, dataset, prepared)
+            members = [
+                self._fits.member(study, dataset, method, SideFit(own, method))
+                for method, own in experiments.items()
+            ]
+            planned[name] = _Data(dataset, prepared, members, self._fits.add(members, name, prepared))
+        return planned
+
+    def _plan_study(self, sources: Sources, datasets: dict[str, _Data]) -> Job:
+        study = sources.study
+        inputs: dict[str, list[Path]] = {"datasets": [], "scores": [], "refits": []}
+        for data in datasets.values():
+            inputs["datasets"].append(data.prepared)
+            if data.members:
+                scores = self._plan_scores(study, data)
                 inputs["scores"].append(scores)
-                inputs["refits"] += refits
+                inputs["refits"] += self._plan_refits(study, data, scores)
         checksums = self.inputs.checksums(
             [*sources.annotation, *filter(None, [study.gene_sets, study.disease_pool])]
         )
@@ -164,71 +185,47 @@ class Plan:
             self.inputs.checksums(recipe.files),
         ).output
 
-    def _plan_results(self, study: Study, dataset: DatasetSpec, prepared: Path) -> tuple[Path, list[Path]]:
-        """The jobs from a prepared dataset to its scores and its refits. Returns their outputs."""
+    def _add_on(self, data: _Data, rule: str, key: Any, inputs: dict[str, list[Path]], *more: Any) -> Path:
+        name = f"{slug(data.spec.name)}/{digest(data.spec.name, data.prepared.name, key)}"
+        return self._add(rule, name, {"dataset": [data.prepared], **inputs}, *more).output
 
-        def add(rule: str, inputs: dict[str, list[Path]], work: Any, key: Any, *more: Any) -> Path:
-            name = f"{slug(dataset.name)}/{digest(dataset.name, prepared.name, key)}"
-            return self._add(rule, name, {"dataset": [prepared], **inputs}, work, *more).output
+    def _plan_fit(self, data: _Data, job: FitJob) -> Path:
+        batch = next(iter(job.batches.values()))
+        return self._add(
+            "fit",
+            f"{slug(data.spec.name)}/{job.name}",
+            {"dataset": [data.prepared]},
+            job.work,
+            Request.in_turn([member.cost.of_fits(len(numbers)) for member, numbers in batch]),
+            _checksums([member for member, _ in batch]),
+        ).output
 
-        experiments = study.experiments_on(dataset.name)
-        members = [
-            self._member(study, dataset, name, SideFit(own, name)) for name, own in experiments.items()
-        ]
-        fits = []
-        for batch in fit_batches(members, self.config["fits_per_job"]):
-            work = [(member.keyed, numbers) for member, numbers in batch]
-            key = [(keyed.name, keyed.fit_key, numbers.start, numbers.stop) for keyed, numbers in work]
-            request = Request.in_turn([member.cost.of_fits(len(numbers)) for member, numbers in batch])
-            fits.append(add("fit", {}, work, key, request, _checksums([member for member, _ in batch])))
-            if len(self.jobs["fit"]) > MAX_JOBS:
-                raise InputError(f"This is over {MAX_JOBS:,} jobs, which is the limit. Raise fits_per_job.")
-
-        scored = [member.keyed for member in members]
+    def _plan_scores(self, study: Study, data: _Data) -> Path:
+        scored = [member.keyed for member in data.members]
         roles = [(method.baseline, method.control, method.variant) for method in study.methods.values()]
-        settings = [
-            [(keyed.name, keyed.refit_key) for keyed in scored],
-            roles,
-            study.task.metrics,
-            study.metric,
-        ]
-        settings.append(module_code("genesieve.evaluation.scoring").logic)
-        request = scoring_request(dataset, list(experiments.values()))
-        work_of_score = scored, study.methods, study.task.metrics, study.metric
-        scores = add("score", {"fits": fits}, work_of_score, settings, request)
+        goal = study.task.metrics, study.metric, study.max_genes
+        key = [(keyed.name, keyed.refit_key) for keyed in scored], roles, goal
+        return self._add_on(
+            data,
+            "score",
+            (key, module_code("genesieve.evaluation.scoring").logic),
+            {"fits": [self._plan_fit(data, job) for job in data.fit_jobs]},
+            (scored, study.methods, *goal),
+            scoring_request(data.spec, [keyed.experiment for keyed in scored]),
+        )
 
-        for name, side_fit in study.side_fits[dataset.name].items():
-            members.append(self._member(study, dataset, name, side_fit))
-        refits = []
+    def _plan_refits(self, study: Study, data: _Data, scores: Path) -> list[Path]:
+        side_fits = study.side_fits[data.spec.name].items()
+        members = data.members + [self._fits.member(study, data.spec, *each) for each in side_fits]
+        exported, refits = study.exported_on(data.spec.name), []
         for group in refit_batches(members):
             refitted = [member.keyed for member in group]
-            refit_keys = [(keyed.name, keyed.refit_key, keyed.method, keyed.points) for keyed in refitted]
+            keys = [(keyed.name, keyed.refit_key, keyed.method, keyed.points) for keyed in refitted]
+            work = data.spec.name, refitted, exported
             request = Request.in_turn([member.refit_request for member in group])
-            refits.append(
-                add(
-                    "refit",
-                    {"scores": [scores]},
-                    (dataset.name, refitted),
-                    (scores.name, refit_keys),
-                    request,
-                    _checksums(group),
-                )
-            )
-        return scores, refits
-
-    def _member(self, study: Study, dataset: DatasetSpec, name: str, wanted: SideFit) -> Member:
-        experiment, method = wanted.experiment, study.methods[wanted.method]
-        settings = asdict(experiment) | {"grid": experiment.axes}
-        names = filter(None, [experiment.splitter, experiment.inputs, *_class_names(settings)])
-        code = list(filter(None, map(self._class_code, names)))
-        fitting, refit = (module_code(f"genesieve.evaluation.{module}") for module in ("fitting", "refit"))
-        # More repeats add splits and change none, and only the refit has runs.
-        of_refit = [settings.pop(key) for key in ("runs", "repeats", "fewer_if_large")]
-        fit_key = digest(settings, sorted(each.logic for each in code), fitting.logic)
-        refit_key = digest(fit_key, of_refit, refit.logic)
-        checksums = {path: own for each in (*code, fitting, refit) for path, own in each.files.items()}
-        keyed = Keyed(name, experiment, fit_key, refit_key, wanted.method, wanted.points)
-        return Member(keyed, Cost(dataset, experiment, method.cost), checksums, alone=not method.base)
+            key, inputs = (scores.name, keys, exported), {"scores": [scores]}
+            refits.append(self._add_on(data, "refit", key, inputs, work, request, _checksums(group)))
+        return refits
 
     def _plan_check(self) -> Job:
         """One job looks at every method and at the user's own files, before any fit starts."""
@@ -265,13 +262,3 @@ def _checksums(members: Sequence[Member]) -> dict[Path, str]:
     if len(members) == 1:
         return members[0].checksums
     return {path: checksum for member in members for path, checksum in member.checksums.items()}
-
-
-def _class_names(value: Any) -> Iterator[str]:
-    if isinstance(value, dict):
-        if isinstance(value.get("class"), str):
-            yield value["class"]
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from _class_names(item)

@@ -11,7 +11,7 @@ from sklearn.base import clone
 from genesieve.data.matrices import Matrix, dense
 from genesieve.evaluation.estimators import classifies_itself
 from genesieve.evaluation.splits import Splits
-from genesieve.evaluation.tasks.predictor import Calls, InSample, Predictor, Run
+from genesieve.evaluation.tasks.predictor import Calls, InSample, Predictor, Run, log_shares, weakest_wins
 
 
 @dataclass
@@ -33,13 +33,18 @@ class Classifier(Predictor):
         if self.fitted_ is None:
             return self.always(self.largest_class_, columns.shape[0])
         scaled = self._scaled(columns)
+        if hasattr(self.fitted_, "decision_function_shape"):  # an SVM, whose votes would be coarse scores
+            svm, known = copy(self.fitted_), self.fitted_.classes_
+            svm.decision_function_shape, svm.break_ties = "ovo", False
+            scores = self._spread(weakest_wins(svm.decision_function(scaled), len(known)), known)
+            return Calls(scores.argmax(axis=1), scores)
         classes = np.asarray(self.fitted_.predict(scaled))
         if classes.shape != columns.shape[:1] or not np.isin(classes, np.arange(self.n_classes)).all():
             raise ValueError("predict must give each sample one of the classes that fit was given")
         classes = classes.astype(int)
         return Calls(classes, self._scores(self.fitted_, scaled, classes))
 
-    def within(self, method: Any) -> Predictor | None:
+    def within(self, method: Any, X: Matrix, y: np.ndarray) -> Predictor | None:
         if not classifies_itself(method):
             return None
         own = OwnClassifier(self.n_classes, method)
@@ -52,11 +57,12 @@ class Classifier(Predictor):
         """Cross-validates the classifier alone, once for each repeat."""
         repeats = sorted({run.repeat for run in runs})
         classes = np.empty((len(repeats), len(y)), dtype=int)
-        for row, repeat in zip(classes, repeats, strict=True):
+        scores = np.empty((*classes.shape, self.n_classes), dtype=np.float32)
+        for row, repeat in enumerate(repeats):
             for split in splits.of_repeat(repeat):
                 fitted = copy(self).fit(columns[split.train], y[split.train])
-                row[split.test] = fitted.classify(columns[split.test]).classes
-        return InSample(repeats, classes)
+                classes[row, split.test], scores[row, split.test] = fitted.classify(columns[split.test])
+        return InSample(repeats, classes, scores=scores)
 
     def _learn_scale(self, columns: Matrix) -> None:
         columns = dense(columns)
@@ -68,11 +74,13 @@ class Classifier(Predictor):
 
     def _scores(self, fitted: Any, columns: Matrix, classes: np.ndarray) -> np.ndarray:
         known = getattr(fitted, "classes_", None)
-        for name in ("predict_proba", "decision_function"):
+        for name in ("decision_function", "predict_proba"):
             if known is not None and hasattr(fitted, name):
                 scores = np.asarray(getattr(fitted, name)(columns))
-                if scores.ndim == 1:  # of two classes, the second's
-                    scores = np.column_stack([-scores, scores])
+                if name == "predict_proba":
+                    scores = log_shares(scores)
+                elif scores.ndim == 1:
+                    scores = weakest_wins(scores, 2)
                 if scores.shape[1] == len(known):
                     return self._spread(scores, known)
         return np.eye(self.n_classes, dtype=np.float32)[classes]

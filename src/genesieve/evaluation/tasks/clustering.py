@@ -1,5 +1,6 @@
-"""Clustering: k-means on the method's columns, with its clusters matched to classes afterwards."""
+"""Clustering: k-means on the method's columns, or the method's own clusters, matched to classes."""
 
+import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -7,8 +8,12 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
+from sklearn.base import DensityMixin, clone
+from sklearn.pipeline import Pipeline
 
+from genesieve.config.experiment import N_CLASSES
 from genesieve.data.matrices import Matrix, narrowed
+from genesieve.evaluation.estimators import clusters_itself, imported
 from genesieve.evaluation.splits import Splits
 from genesieve.evaluation.tasks.kmeans import kmeans, squared_distances
 from genesieve.evaluation.tasks.predictor import Calls, InSample, Predictor, Run
@@ -24,11 +29,28 @@ class ClusterMatcher(Predictor):
     sees_labels = False
 
     def fit(self, columns: Matrix, y: np.ndarray) -> Self:
-        clusters = self._cluster(narrowed(columns), self.random_state)
-        used = np.unique(clusters)
-        self.classes_ = match_clusters(y, clusters, self.n_classes)[used]
-        if len(used) > 1:
-            self.centres_ = np.vstack([columns[clusters == cluster].mean(axis=0) for cluster in used])
+        return self._match(columns, self._cluster(narrowed(columns), self.random_state), y)
+
+    def with_defaults(self, estimator: dict[str, Any]) -> dict[str, Any]:
+        """A clusterer is asked for as many clusters as there are classes, as k-means is."""
+        made = imported(estimator["class"])
+        name = "n_components" if issubclass(made, DensityMixin) else "n_clusters"
+        if not callable(getattr(made, "fit_predict", None)) or name not in inspect.signature(made).parameters:
+            return estimator
+        return estimator | {"params": {name: N_CLASSES} | estimator.get("params", {})}
+
+    def within(self, method: Any, X: Matrix, y: np.ndarray) -> Predictor | None:
+        if not clusters_itself(method):
+            return None
+        own = OwnClusters(self.n_classes)
+        own.method = method
+        return own._match(X, _clusters_of(method, X), y)
+
+    def _match(self, columns: Matrix, clusters: np.ndarray, y: np.ndarray) -> Self:
+        self.names_, self.clusters_ = np.unique(clusters, return_inverse=True)
+        self.classes_ = match_clusters(y, self.clusters_, self.n_classes)[: len(self.names_)]
+        if len(self.names_) > 1:
+            self.centres_ = np.vstack([columns[clusters == name].mean(axis=0) for name in self.names_])
         return self
 
     def classify(self, columns: Matrix) -> Calls:
@@ -47,6 +69,9 @@ class ClusterMatcher(Predictor):
         """Clusters all samples once for each run, taking the method's restarts in turn."""
         restarts = [narrowed(restart) for restart in getattr(method, "embeddings_", [columns])]
         clusters = [self._cluster(restarts[at % len(restarts)], run.seed) for at, run in enumerate(runs)]
+        return self._passes(clusters, y, runs)
+
+    def _passes(self, clusters: list[np.ndarray], y: np.ndarray, runs: Sequence[Run]) -> InSample:
         classes = np.array([match_clusters(y, row, self.n_classes)[row] for row in clusters])
         return InSample([run.repeat for run in runs], classes, clusters[0])
 
@@ -54,7 +79,46 @@ class ClusterMatcher(Predictor):
         return kmeans(columns, self.n_classes, self.n_starts, seed)
 
 
+class OwnClusters(ClusterMatcher):
+    """A method that is itself a clusterer. It places new samples too, if it can."""
+
+    method: Any
+
+    def classify(self, columns: Matrix) -> Calls:
+        nearest = super().classify(columns)
+        if not hasattr(self.method, "predict"):
+            return nearest
+        is_named = np.asarray(self.method.predict(columns))[:, None] == self.names_
+        classes = np.where(is_named.any(axis=1), self.classes_[is_named.argmax(axis=1)], nearest.classes)
+        return nearest._replace(classes=classes)
+
+    def in_sample(
+        self, method: Any, columns: Matrix, y: np.ndarray, splits: Splits, runs: Sequence[Run]
+    ) -> InSample:
+        seeded = [name for name in method.get_params() if name.endswith("random_state")]
+        clusters = [self.clusters_] * len(runs)
+        for at, run in enumerate(runs if seeded else ()):
+            again = clone(method).set_params(**dict.fromkeys(seeded, run.seed)).fit(columns)
+            clusters[at] = np.unique(_clusters_of(again, columns), return_inverse=True)[1]
+        return self._passes(clusters, y, runs)
+
+
+def _clusters_of(fitted: Any, X: Matrix) -> np.ndarray:
+    last = fitted[-1] if isinstance(fitted, Pipeline) else fitted
+    clusters = np.asarray(last.labels_ if hasattr(last, "labels_") else fitted.predict(X))
+    if clusters.shape != X.shape[:1]:
+        raise ValueError(f"labels_ must give each of {X.shape[0]} samples a cluster, not {clusters.shape}")
+    return clusters
+
+
 def match_clusters(y: np.ndarray, clusters: np.ndarray, k: int) -> np.ndarray:
-    """The class of each cluster, by the one-to-one matching with the most samples right."""
-    counts = np.bincount(clusters * k + y, minlength=k * k).reshape(k, k)
-    return linear_sum_assignment(counts, maximize=True)[1]
+    """The class of each cluster, by the one-to-one matching with the most samples right.
+
+    Clusters beyond the k-th take the largest class. Their own majority would reward ever more clusters.
+    """
+    n_clusters = max(k, clusters.max() + 1)
+    counts = np.bincount(clusters * k + y, minlength=n_clusters * k).reshape(n_clusters, k)
+    matched, labels = linear_sum_assignment(counts, maximize=True)
+    classes = np.full(n_clusters, np.bincount(y).argmax())
+    classes[matched] = labels
+    return classes

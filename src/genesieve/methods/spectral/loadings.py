@@ -16,6 +16,8 @@ from genesieve.methods.selector import GeneSelector, labels_by_id, top_genes
 from genesieve.methods.spectral.expression import Expression
 
 TIED_SCORES = 1e-9
+MOST_RECENT = 32
+"""How many solutions a grid keeps for its other sizes."""
 
 
 class Solution(NamedTuple):
@@ -39,24 +41,33 @@ class LoadingSelector(GeneSelector):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Fit to a samples × genes matrix."""
-        return self._fit(self._read(X), labels_by_id(X, y))
+        return self._fit(self._read(X), labels_by_id(X, y), {})
 
     def fit_grid(self, X: ArrayLike, y: ArrayLike | None, points: Iterable[Mapping]) -> Iterator[Self]:
         """Yield `clone(self).set_params(**point).fit(X, y)` for each point, sharing what depends on X."""
         template = clone(self)
         data, y = template._read(X), labels_by_id(X, y)
+        recent: dict[str, Solution] = {}
         for point in points:
-            yield copy(template).set_params(**point)._fit(data, y)
+            yield copy(template).set_params(**point)._fit(data, y, recent)
+
+    def _problem(self) -> dict[str, Any]:
+        """The parameters that decide the solution, which serves every `n_genes`."""
+        return {name: value for name, value in vars(self).items() if name != "n_genes" and name[-1] != "_"}
 
     def _read(self, X: Any) -> Expression:
         X = validate_data(self, X, accept_sparse="csc", dtype=np.float64, ensure_min_samples=2)
         return Expression(X.toarray() if issparse(X) else X)
 
-    def _fit(self, data: Expression, y: ArrayLike | None) -> Self:
+    def _fit(self, data: Expression, y: ArrayLike | None, recent: dict[str, Solution]) -> Self:
         for name in ("n_components", "n_genes", "max_iter"):
             check_scalar(getattr(self, name), name, Integral, min_val=1)
         check_scalar(self.tol, "tol", Real, min_val=0)
-        coef, embedding, objective = self._solve(data, y)
+        if (key := repr(self._problem())) not in recent:
+            if len(recent) == MOST_RECENT:
+                recent.clear()
+            recent[key] = self._solve(data, y)
+        coef, embedding, objective = recent[key]
 
         signs = np.copysign(1, embedding[np.abs(embedding).argmax(axis=0), np.arange(len(coef))])
         self.coef_ = coef * signs[:, None]

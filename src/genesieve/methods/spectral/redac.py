@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -71,7 +72,9 @@ class ReDaC(LoadingSelector):
     max_iter: int = 300
     tol: float = 1e-6
 
+    def _problem(self) -> dict[str, Any]:
+        return super()._problem() | {"n_nonzero": self.n_genes if self.n_nonzero is None else self.n_nonzero}
+
     def _solve(self, data: Expression, y: ArrayLike | None) -> Solution:
-        n_nonzero = self.n_genes if self.n_nonzero is None else self.n_nonzero
-        check_scalar(n_nonzero, "n_nonzero", Integral, min_val=1)
+        n_nonzero = check_scalar(self._problem()["n_nonzero"], "n_nonzero", Integral, min_val=1)
         return sparse_components(data, self.n_components, n_nonzero, self.max_iter, self.tol)
