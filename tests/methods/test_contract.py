@@ -58,8 +58,13 @@ def test_constant_genes_are_never_selected_and_give_no_nan(method, data):
 
 @pytest.mark.parametrize("method", [method for method in METHODS if "n_genes" in method().get_params()])
 def test_n_genes_is_met_or_clamped_to_the_varying_genes(method, data):
-    for n_genes, expected in (4, 4), (1000, data[0].shape[1] - len(CONSTANT)):
-        assert quick(method, n_genes=n_genes).fit(*data).get_support().sum() == expected
+    few, many = (quick(method, n_genes=n_genes).fit(*data) for n_genes in (4, 1000))
+    assert few.get_support().sum() == 4
+    if method in (genesieve.ElasticNetSelector, genesieve.MCFS):  # they keep no gene without a coefficient
+        assert_array_equal(many.get_support(), many.coef_.any(axis=0))
+        assert 4 < many.get_support().sum() <= data[0].shape[1] - len(CONSTANT)
+    else:
+        assert many.get_support().sum() == data[0].shape[1] - len(CONSTANT)
 
 
 @pytest.mark.parametrize("method", METHODS)
