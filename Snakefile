@@ -1,4 +1,4 @@
-# genesieve: fetch → prepare → check → fit → score → refit → tables → report.
+# genesieve: fetch → prepare → check → fit → score → refit → validate → tables → report.
 
 from snakemake.utils import min_version
 

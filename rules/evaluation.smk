@@ -58,3 +58,25 @@ rule refit:
         job=job_of("refit"),
     script:
         "../scripts/refit.py"
+
+
+rule validate:
+    """Apply a dataset's final models to its validation cohorts."""
+    input:
+        dataset=input_of("validate", "dataset"),
+        refits=input_of("validate", "refits"),
+        cohorts=input_of("validate", "cohorts"),
+    output:
+        plan.output_of("validate"),
+    log:
+        f"{LOGS}/validate/{{name}}.log",
+    priority: 1
+    conda:
+        "../envs/genesieve.yaml"
+    threads: 1
+    resources:
+        **requested("validate"),
+    params:
+        job=job_of("validate"),
+    script:
+        "../scripts/validate.py"

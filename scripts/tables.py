@@ -14,7 +14,5 @@ with job(snakemake) as sources:
         replacing(Path(snakemake.output[0]).parent) as folder,
         reading(snakemake.params.job.checksums),
     ):
-        study = StudyResults.load(
-            sources, snakemake.input.datasets, snakemake.input.scores, snakemake.input.refits
-        )
+        study = StudyResults.load(sources, snakemake.input)
         build_study(study, folder, section)

@@ -7,10 +7,10 @@ from genesieve.config.settings import MethodSpec
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.fitting import fit_batch
 from genesieve.evaluation.in_sample import with_refit
-from genesieve.evaluation.metrics import METRICS
 from genesieve.evaluation.refit import refit
 from genesieve.evaluation.result import Result, Scores
 from genesieve.evaluation.scoring import score
+from genesieve.evaluation.tasks.task import CLASSIFICATION, CLUSTERING
 
 
 def scores_of(
@@ -18,12 +18,13 @@ def scores_of(
     experiments: Mapping[str, Experiment],
     methods: Mapping[str, MethodSpec] | None = None,
     metric: str = "balanced_accuracy",
+    max_genes: float | None = None,
 ) -> Scores:
     fits = fit_batch(dataset, [(experiment, range(experiment.n_fits)) for experiment in experiments.values()])
     methods = methods or {name: MethodSpec(name) for name in experiments}
-    return score(
-        dataset, experiments, dict(zip(experiments, fits, strict=True)), methods, list(METRICS), metric
-    )
+    task = CLASSIFICATION if all(own.classifier for own in experiments.values()) else CLUSTERING
+    by_method = dict(zip(experiments, fits, strict=True))
+    return score(dataset, experiments, by_method, methods, task.metrics, metric, max_genes)
 
 
 def evaluate(dataset: Dataset, experiment: Experiment, metric: str = "accuracy") -> Result:
@@ -31,4 +32,4 @@ def evaluate(dataset: Dataset, experiment: Experiment, metric: str = "accuracy")
     scores = scores_of(dataset, {"method": experiment}, metric=metric)
     if not (choice := scores.choice_of("method")):
         return Result(not_applicable=scores.tunings["method"].not_applicable)
-    return with_refit(dataset, scores.tunings["method"], refit(dataset, experiment, choice))
+    return with_refit(dataset, scores.tunings["method"], refit(dataset, experiment, choice), scores.fold_of)

@@ -9,7 +9,10 @@ __version__ = "0.1.0"
 def _exports() -> dict[str, str]:
     from genesieve.config.methods import own_classes
 
-    return own_classes() | {"read_dataset": "genesieve.data.read.read_dataset"}
+    return own_classes() | {
+        "read_dataset": "genesieve.data.read.read_dataset",
+        "predict": "genesieve.prediction.apply.predict",
+    }
 
 
 def __getattr__(name: str) -> Any:

@@ -9,7 +9,7 @@ from genesieve import __version__
 from genesieve.config.urls import URL, without_secrets
 from genesieve.errors import InputError, counted
 
-CONFIG_HELP = "a config file, or example (the default), papers or leaderboard"
+CONFIG_HELP = "a config file, or example (the default), papers, leaderboard or validation"
 OTHER_OPTIONS = "Other options go to Snakemake, such as --cores 4, --dry-run or --profile slurm."
 
 
@@ -54,7 +54,10 @@ def _parser() -> argparse.ArgumentParser:
     inspect = add("inspect", _inspect, "show what is read from an expression file")
     compare = add("compare", _compare, "compare methods on your own data", epilog=OTHER_OPTIONS)
 
-    for sub in (inspect, compare):
+    predict = add("predict", _predict, "apply a saved model to new samples")
+    predict.add_argument("results", metavar="RESULTS", help="an output folder, or one model file")
+
+    for sub in (inspect, compare, predict):
         sub.add_argument(
             "expression",
             metavar="EXPRESSION",
@@ -62,25 +65,50 @@ def _parser() -> argparse.ArgumentParser:
         )
         sub.add_argument("--labels", metavar="FILE", help="a table of sample ids and classes, or a CLS file")
         sub.add_argument("--label-column", metavar="NAME", help="the column of classes, if there is a choice")
+        sub.add_argument("--genes-in", choices=["rows", "columns"], help="default: settled by the ids")
+        sub.add_argument("--layer", metavar="NAME", help="an h5ad file's layer, or raw; default: X")
+    for sub in (compare, predict):
+        sub.add_argument("--probe-map", metavar="FILE", help="a table of probe ids and gene symbols")
+    for sub in (inspect, compare):
         sub.add_argument(
             "--group-column", metavar="NAME", help="such as the patient; a group stays in one fold"
         )
         sub.add_argument(
             "--batch-column", metavar="NAME", help="such as the plate, or none; default: by name"
         )
-        sub.add_argument("--genes-in", choices=["rows", "columns"], help="default: settled by the sample ids")
-        sub.add_argument("--layer", metavar="NAME", help="an h5ad file's layer, or raw; default: X")
     compare.add_argument("--task", choices=["clustering", "classification"], help="default: both")
     compare.add_argument("--methods", metavar="A,B", help="default: a quick set; baselines are always added")
     compare.add_argument(
         "--repeats", metavar="N", type=int, help="draws of the folds; default: 10, or fewer on large data"
     )
     compare.add_argument(
-        "--metric", metavar="NAME", help="what tunes and ranks: balanced_accuracy (the default) or accuracy"
+        "--metric",
+        metavar="NAME",
+        help="what tunes and ranks: balanced_accuracy (the default), accuracy or auc",
+    )
+    compare.add_argument("--max-genes", metavar="N", type=int, help="the largest panel to recommend")
+    compare.add_argument(
+        "--validate-on",
+        nargs=2,
+        metavar=("EXPRESSION", "LABELS"),
+        action="append",
+        default=[],
+        help="another cohort to test the models on; may be repeated",
+    )
+    predict.add_argument("--out", metavar="FILE", required=True, help="the .tsv or .csv file to write")
+    predict.add_argument("--method", metavar="NAME", help="default: the recommended one")
+    predict.add_argument(
+        "--scale",
+        choices=["auto", "same", "own"],
+        default="auto",
+        help="same: as in training; own: standardise the cohort; default: judge by the values",
+    )
+    predict.add_argument(
+        "--code-dir", metavar="DIR", help="let the model run your own methods' code, from here"
     )
     for sub in (run, fetch):
         sub.add_argument("--study", metavar="NAME", action="append", dest="only", help="only this study")
-    for sub in (run, fetch, compare):
+    for sub in (run, fetch, compare, predict):
         sub.add_argument("--mirror", metavar="DIR", help="look for source files here first")
     for sub in (run, compare):
         sub.add_argument("--outdir", metavar="DIR", help="default: results/<name>")
@@ -126,12 +154,17 @@ def _fetch(options: argparse.Namespace, _: list[str]) -> int:
     return 1 if failures else 0
 
 
+def _refuse_urls(*paths: str | None) -> None:
+    if any(URL.match(path or "") for path in paths):
+        raise InputError("This command reads files on disk. Download them, or put the URLs into a config.")
+
+
 def _read_options(options: argparse.Namespace) -> dict[str, str]:
     from genesieve.config.datasets import READ_OPTIONS
 
     keys = ("expression", "labels", *READ_OPTIONS)
-    if any(URL.match(path or "") for path in (options.expression, options.labels)):
-        raise InputError("This command reads files on disk. Download them, or put the URLs into a config.")
+    cohorts = getattr(options, "validate_on", [])
+    _refuse_urls(options.expression, options.labels, *(path for cohort in cohorts for path in cohort))
     return {key: getattr(options, key) for key in keys if getattr(options, key)}
 
 
@@ -144,10 +177,21 @@ def _inspect(options: argparse.Namespace, _: list[str]) -> int:
 
 
 def _compare(options: argparse.Namespace, rest: list[str]) -> int:
-    from genesieve.cli.compare import write_comparison
+    from genesieve.cli.compare import Request, write_comparison
     from genesieve.cli.launch import launch
 
     methods = [name.strip() for name in (options.methods or "").split(",") if name.strip()]
-    settings = {key: value for key in ("repeats", "metric") if (value := getattr(options, key)) is not None}
-    path = write_comparison(_read_options(options), options.task, methods, options.outdir, settings)
-    return launch(_config(str(path), options), rest)
+    keys = "repeats", "metric", "max_genes"
+    settings = {key: value for key in keys if (value := getattr(options, key)) is not None}
+    asked = Request(
+        _read_options(options), options.task, methods, settings, options.probe_map, options.validate_on
+    )
+    return launch(_config(str(write_comparison(asked, options.outdir)), options), rest)
+
+
+def _predict(options: argparse.Namespace, _: list[str]) -> int:
+    from genesieve.cli.predict import run_prediction
+
+    _refuse_urls(options.expression, options.labels)
+    run_prediction(options)
+    return 0

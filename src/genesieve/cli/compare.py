@@ -4,11 +4,13 @@ import io
 import itertools
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
 
+from genesieve.config.datasets import platform_of
 from genesieve.config.experiment import usual_repeats
 from genesieve.config.loading import read_config
 from genesieve.config.methods import method_catalogue
@@ -26,7 +28,7 @@ from genesieve.planning.ownership import refuse_overwrites, set_aside_other_stud
 
 QUICK_METHODS = {
     "clustering": ["kmeans", "PCA", "NMF", "GNMF", "RHNMF", "LJELSR", "ReDaC", "graph_only"],
-    "classification": ["all_genes", "Lasso", "FLD-NRS", "RF", "SNRRF"],
+    "classification": ["F_test", "mRMR", "elastic_net", "all_genes", "Lasso", "FLD-NRS", "RF"],
 }
 BASELINES = ["top_variance", "majority", "batch_only"]
 # Methods whose time grows with the cube of the samples are left out of the default beyond this.
@@ -36,10 +38,21 @@ HEADER = "# Edit this, then run it again with `genesieve run` and this file's pa
 EXTENSION = re.compile(r"(\.[a-z][a-z0-9]*)?(\.(gz|bz2|xz|zst|zip))?$", re.IGNORECASE)
 
 
-def write_comparison(
-    files: dict[str, str], task: str | None, methods: list[str], outdir: str | None, settings: dict[str, Any]
-) -> Path:
-    """Read the files, say what will be done, and save the config. `settings` go into each study."""
+class Request(NamedTuple):
+    files: dict[str, str]
+    """The arguments of `read_dataset`."""
+    task: str | None
+    methods: list[str]
+    settings: dict[str, Any]
+    """For each study that takes them."""
+    probe_map: str | None
+    cohorts: list[list[str]]
+    """The expression and the labels of each."""
+
+
+def write_comparison(asked: Request, outdir: str | None) -> Path:
+    """Read the files, say what will be done, and save the config."""
+    files = asked.files
     dataset = read_dataset(**files)
     if dataset.classes is None:
         raise InputError(
@@ -48,15 +61,24 @@ def write_comparison(
     name = _name(Path(files["expression"]))
     folder = Path(outdir).expanduser() if outdir else _folder(name, files)
     steps, reason = suggest_preprocessing(dataset)
+    entry = {**files, "preprocess": steps, "description": reason, **_probe_map(dataset, asked.probe_map)}
+    if cohorts := _cohorts(asked, name):
+        entry["validate_on"] = list(cohorts)
+    methods = _methods(asked.task, asked.methods, dataset)
+    for key, value in asked.settings.items():
+        if not any(_takes(task, key, value) for task in methods):
+            raise InputError(
+                f"--{key.replace('_', '-')} {value} needs a method that classifies. Give --task "
+                "classification."
+            )
     config: dict[str, Any] = {
         "name": name,
         "base_dir": str(Path.cwd()),
         "outdir": str(folder),
         "seed": 0,
-        "datasets": {name: {**files, "preprocess": steps, "description": reason}},
+        "datasets": {name: entry} | cohorts,
         "studies": {
-            task: _study(task, name, dataset, names, settings)
-            for task, names in _methods(task, methods, dataset).items()
+            task: _study(task, name, dataset, names, asked.settings) for task, names in methods.items()
         },
     }
     yaml, text = YAML(), io.StringIO()
@@ -72,6 +94,38 @@ def write_comparison(
     print(describe(dataset))
     print(f"\nUsing the suggested preprocessing. To change anything, edit {path} and run it.\n")
     return path
+
+
+def _probe_map(dataset: Dataset, given: str | None) -> dict[str, str]:
+    probe_map = given or platform_of(dataset.probes or dataset.genes)
+    return {"probe_map": probe_map} if probe_map else {}
+
+
+def _cohorts(asked: Request, training: str) -> dict[str, dict[str, str]]:
+    """Their dataset entries. Each takes the training data's `label_column`, if it has that column too."""
+    entries: dict[str, dict[str, str]] = {}
+    for expression, labels in asked.cohorts:
+        files, cohort = _read_cohort(
+            {"expression": expression, "labels": labels}, asked.files.get("label_column")
+        )
+        stem = _name(Path(expression))
+        names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+        entries[next(name for name in names if name not in (training, *entries))] = files | _probe_map(
+            cohort, None
+        )
+    return entries
+
+
+def _read_cohort(files: dict[str, str], label_column: str | None) -> tuple[dict[str, str], Dataset]:
+    if label_column:
+        with suppress(InputError):
+            return files | {"label_column": label_column}, read_dataset(**files, label_column=label_column)
+    return files, read_dataset(**files)
+
+
+def _takes(task: str, key: str, value: Any) -> bool:
+    """Only classification has a panel and an AUC."""
+    return TASKS[task].saves_models or not (key == "max_genes" or value == "auc")
 
 
 def _name(expression: Path) -> str:
@@ -94,7 +148,7 @@ def _folder(name: str, files: dict[str, str]) -> Path:
 
 def _asks_the_same(config: Path, files: dict[str, str]) -> bool:
     saved = read_config(config).get("datasets") or {}
-    return any(_question(entry or {}) == _question(files) for entry in saved.values())
+    return any(_question(entry or {}) == _question(files) for entry in list(saved.values())[:1])
 
 
 def _question(entry: dict[str, Any]) -> list[Any]:
@@ -138,11 +192,21 @@ def _study(
     for method in methods:
         listed = method_catalogue()[method]
         # The grid is spelt out so that it can be edited.
-        entries[method] = {"grid": listed["grid"]} if "grid" in listed else {}
+        entries[method] = (
+            {"grid": _with_size(listed["grid"], settings.get("max_genes"))} if "grid" in listed else {}
+        )
         if listed.get("params", {}).get("n_neighbors", 0) > most_neighbours:
             entries[method]["params"] = {"n_neighbors": max(most_neighbours // 2, 1)}
     usual = {"metric": "balanced_accuracy", "folds": folds, "repeats": usual_repeats(len(dataset.samples))}
+    settings = {key: value for key, value in settings.items() if _takes(task, key, value)}
     return {"task": task, "datasets": [name], **usual | settings, "runs": RUNS, "methods": entries}
+
+
+def _with_size(grid: dict[str, list[Any]], max_genes: int | None) -> dict[str, list[Any]]:
+    """The largest panel that may be recommended is among those tried."""
+    if "n_genes" not in grid or not max_genes or not 0 < max_genes < max(grid["n_genes"]):
+        return grid
+    return grid | {"n_genes": sorted({*grid["n_genes"], max_genes})}
 
 
 def _save(path: Path, text: str) -> None:

@@ -64,7 +64,14 @@ def launch(written: dict[str, Any], snakemake_options: list[str]) -> int:
         causes = failures(outdir / "logs", started)
         print(failure_summary(causes) or "Snakemake failed; see above.", file=sys.stderr)
         return BAD_INPUT if any(cause.is_bad_input for cause in causes) else JOB_FAILED
-    return status or (JOB_FAILED if failed else 0)
+    # The map of a chip that was recognised in the user's own data only adds symbols.
+    extras = {
+        own.probe_map.name
+        for study in studies
+        for own in study.all_datasets
+        if own.is_users_own and own.probe_map
+    }
+    return status or (JOB_FAILED if failed.keys() - extras else 0)
 
 
 def _save(config: dict[str, Any], outdir: Path) -> Path:

@@ -39,13 +39,17 @@ def catalogue_file(name: str) -> Source:
     return Source(name, **bundled("datasets.yaml")["files"][name])
 
 
+def platforms() -> dict[str, dict[str, str]]:
+    return bundled("datasets.yaml")["platforms"]
+
+
 def platform_map(platform: str) -> Source:
-    return catalogue_file(bundled("datasets.yaml")["platforms"][platform]["file"])
+    return catalogue_file(platforms()[platform]["file"])
 
 
 def platform_of(ids: Sequence[str]) -> str | None:
     """The chip whose probes most of these ids are, of those that the catalogue has a map for."""
-    for name, platform in bundled("datasets.yaml")["platforms"].items():
+    for name, platform in platforms().items():
         if 2 * sum(bool(re.fullmatch(platform["ids"], own)) for own in ids) > len(ids):
             return name
     return None
@@ -75,6 +79,21 @@ class DatasetScope:
     @property
     def names(self) -> list[str]:
         return list(self.catalogue["datasets"] | self.entries)
+
+    def with_cohorts(self, name: str, place: str) -> DatasetSpec:
+        """The spec, with those of its own entry's `validate_on`."""
+        spec, names = self.spec(name, place), self.entries.get(name, {}).get("validate_on", [])
+        place = f"config > datasets > {name} > validate_on"
+        cohorts = tuple(self.spec(cohort, place) for cohort in names)
+        if name in names:
+            raise InputError(f"{place}: a dataset cannot validate itself.")
+        if alike := [
+            cohort.name
+            for cohort in cohorts
+            if set(cohort.origins) & set(spec.origins) and not spec.is_users_own
+        ]:
+            raise InputError(f"{place}: '{alike[0]}' shares samples with '{name}', so it cannot validate it.")
+        return replace(spec, validate_on=cohorts)
 
     def spec(self, name: str, place: str, chain: tuple[str, ...] = ()) -> DatasetSpec:
         if name not in self.names:
@@ -145,7 +164,7 @@ class DatasetScope:
         spec = _with_steps(spec, spec.steps + steps)
         if "probe_map" in entry:
             given = entry["probe_map"]
-            is_platform = given in self.catalogue["platforms"] and not (self.base_dir / given).exists()
+            is_platform = given in platforms() and not (self.base_dir / given).exists()
             probe_map = platform_map(given) if is_platform else local_file(given, self.base_dir, place)
             spec = replace(spec, probe_map=probe_map, wants_probe_map=True)
         return replace(

@@ -13,7 +13,9 @@ from genesieve.data.readers.text import decoded, signature
 from genesieve.errors import InputError, unknown
 from genesieve.files import WORKFLOW
 
-BUNDLED = {"example": "config.yaml", "papers": "papers.yaml", "leaderboard": "leaderboard.yaml"}
+BUNDLED = {"example": "config.yaml"} | {
+    name: f"{name}.yaml" for name in ("papers", "leaderboard", "validation")
+}
 # Text copied from a web page has no-break spaces, which YAML would take for part of a name.
 PASTED_SPACES = re.compile(r"(?:^|[-:,])[ \xa0]+", re.MULTILINE)
 MAX_VALUES = 500_000

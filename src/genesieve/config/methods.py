@@ -1,5 +1,6 @@
 """The method catalogue, config/methods.yaml. Exports, colours and the contract tests follow from it."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -27,3 +28,13 @@ def with_current_paths(value: Any) -> Any:
     if isinstance(name := entry.get("class"), str) and name.startswith("genesieve."):
         entry["class"] = own_classes().get(name.rpartition(".")[2], name)
     return entry
+
+
+def class_names(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        if isinstance(value.get("class"), str):
+            yield value["class"]
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from class_names(item)

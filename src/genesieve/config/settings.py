@@ -71,6 +71,8 @@ class MethodSpec:
     """A baseline that uses no gene's merit, so it is never the answer."""
     variant: bool = False
     """A side comparison, left out of rankings and recommendations."""
+    added: bool = False
+    """Whether it is the user's own class, or was added to a study that is extended."""
     label_free: bool = False
     """Whether one fit can serve both tasks."""
     cost: dict[str, float] = field(default_factory=dict)
@@ -123,14 +125,19 @@ class Study:
         return "answer" if self.task.saves_models else "none"
 
     @property
+    def all_datasets(self) -> list[DatasetSpec]:
+        """With the validation cohorts."""
+        return [own for dataset in self.datasets.values() for own in (dataset, *dataset.validate_on)]
+
+    @property
     def annotation_files(self) -> list[Source | Path]:
         """The probe maps and disease scores."""
-        files = [*(dataset.probe_map for dataset in self.datasets.values()), self.disease_scores]
+        files = [*(dataset.probe_map for dataset in self.all_datasets), self.disease_scores]
         return [file for file in files if file]
 
     @property
     def own_files(self) -> list[Path]:
         """Every input that the user gave by its path."""
-        files = [file for dataset in self.datasets.values() for file in dataset.files]
+        files = [file for dataset in self.all_datasets for file in dataset.files]
         others = [*self.annotation_files, self.gene_sets, self.disease_pool]
         return [file for file in (*files, *others) if isinstance(file, Path)]

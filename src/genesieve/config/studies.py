@@ -46,10 +46,10 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
 
     task, base_dir = TASKS[entry["task"]], Path(config["base_dir"])
     scope = DatasetScope(dataset_entries, base_dir)
-    datasets = {dataset: scope.spec(dataset, f"{place} > datasets") for dataset in entry["datasets"]}
+    datasets = {dataset: scope.with_cohorts(dataset, f"{place} > datasets") for dataset in entry["datasets"]}
     downloads = entry["annotation"] == "download"
     for dataset in datasets.values():
-        if not (downloads or dataset.wants_probe_map):
+        if not (downloads or dataset.wants_probe_map or dataset.validate_on):
             datasets[dataset.name] = replace(dataset, probe_map=None)
 
     own_data = [dataset.name for dataset in datasets.values() if dataset.is_users_own]
@@ -58,11 +58,13 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
             BATCH_ONLY: entry["methods"].get(BATCH_ONLY, {"datasets": own_data})
         }
 
-    methods, experiments = {}, {}
+    methods, experiments, written = {}, {}, config["studies"][name]
+    added = written.get("methods", {}) if "extends" in written else {}
     for method, method_entry in entry["methods"].items():
         method_place = f"{place} > methods > {method}"
         try:
-            methods[method], settings = _method(method, method_entry, method_place)
+            spec, settings = _method(method, method_entry, method_place)
+            methods[method] = replace(spec, added=method in added or not spec.base)
             for named in (*method_entry.get("datasets", ()), *method_entry.get("per_dataset", ())):
                 if named not in scope.names:
                     raise unknown("dataset", named, scope.names, method_place)

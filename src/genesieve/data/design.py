@@ -1,7 +1,7 @@
-"""Which columns of a sample sheet name the individuals and the batches."""
+"""What a sample sheet's words mean: which columns name individuals and batches, and which class is sought."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 _ID = r"(ids?|identifier|uuid|no|nr|num|number|name|code|barcode|index)"
 _INDIVIDUAL = (
@@ -21,6 +21,25 @@ BATCH = re.compile(
     rf" ?({_ID}|date|day)?"
     r"|(study|dataset)( ?id)?|(.* )?(scan|processing|seq|sequencing|hyb\w*|extraction|prep) ?(date|day)"
 )
+
+REFERENCE_CLASS = re.compile(
+    r"0|-1|false|f|no|n|wt|wild ?type|mock|baseline|good|alive|remission|.*[-−]"
+    r"|(non|not\b|no\b|un(?=treated|affected|mutated|methylated|infected)).*"
+    r"|(.*[\W_])?(normals?|controls?|ctrl|healthy|benign|neg(ative)?|adjacent|non)([\W_].*)?"
+)
+SOUGHT_CLASS = re.compile(
+    r"\+?1|true|yes|cases?|poor|.*\+|(.*[\W_])?(tumou?rs?|cancer|pos(itive)?)([\W_].*)?"
+)
+
+
+def positive_class(names: Sequence[str], sizes: Sequence[int]) -> int:
+    """Of two: the one that is not called normal, negative or the like; else the smaller; else the later."""
+
+    def merit(at: int) -> tuple[bool, bool, int, int]:
+        name = names[at].casefold()
+        return not REFERENCE_CLASS.fullmatch(name), bool(SOUGHT_CLASS.fullmatch(name)), -sizes[at], at
+
+    return max((0, 1), key=merit)
 
 
 def _words(name: str) -> str:

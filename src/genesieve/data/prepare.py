@@ -19,6 +19,7 @@ from genesieve.data.readers.names import plain
 from genesieve.data.replicates import empty_samples
 from genesieve.data.samples import group_barcodes, group_replicates, is_unnamed, with_group_warning
 from genesieve.data.scale import format_steps, refuse_mixed_scales, suggest_preprocessing
+from genesieve.data.sharing import on_shared_genes
 from genesieve.data.sources import Recipe
 from genesieve.errors import InputError, counted, unknown
 
@@ -27,12 +28,14 @@ COPY = re.compile(r"(.+)[#.-]\d+")
 
 
 def prepare(recipe: Recipe, files: Sequence[str | Path], parts: Sequence[str | os.PathLike[str]]) -> Dataset:
+    loaded = {name: Dataset.load(path) for name, path in zip(recipe.parts, parts, strict=True)}
     if recipe.reader:
         dataset = (vars(recipes) | vars(cohorts))[recipe.reader](*map(Path, files))
+    elif recipe.shares_genes:
+        dataset = on_shared_genes(loaded, dict(zip(recipe.mapped, map(Path, files), strict=True)))
     elif files:
         dataset = read_dataset(*files, **recipe.options)
     else:
-        loaded = {name: Dataset.load(path) for name, path in zip(recipe.parts, parts, strict=True)}
         if recipe.part_classes:
             loaded = {name: _of_classes(part, recipe.part_classes, name) for name, part in loaded.items()}
         dataset = join(loaded) if len(loaded) > 1 else next(iter(loaded.values()))

@@ -1,6 +1,7 @@
 """Read a user's expression file and labels. docs/input-files.md lists the forms."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from genesieve.data.readers import frames
 from genesieve.data.readers.cells import left_out
 from genesieve.data.readers.copies import without_copies
 from genesieve.data.readers.gct import GCT_START, read_cls, read_gct
-from genesieve.data.readers.genes import tidy_genes
+from genesieve.data.readers.genes import tidy_genes, without_genes
 from genesieve.data.readers.geo import GEO_START, read_characteristics, read_series_matrix
 from genesieve.data.readers.grid import Grid, read_grids
 from genesieve.data.readers.ids import refuse_repeats
@@ -22,7 +23,7 @@ from genesieve.data.readers.labels import Columns, LabelTable, join, label
 from genesieve.data.readers.layout import find_layout
 from genesieve.data.readers.matrix import Hints, read_matrix
 from genesieve.data.readers.names import GENE_ANNOTATION, MEASURE, SUMMARY, plain
-from genesieve.data.readers.non_genes import without_coded_design, without_non_genes
+from genesieve.data.readers.non_genes import SUMMARY_LINE, without_coded_design, without_non_genes
 from genesieve.data.readers.table import text_rows
 from genesieve.data.readers.text import signature
 from genesieve.data.samples import group_replicates, with_group_warning
@@ -50,8 +51,6 @@ def read_dataset(
     "rows" or "columns"; by default the labels settle it. `layer` names one of AnnData's layers, or "raw", to
     read in place of X. The result's `notes` count all that was dropped or changed.
     """
-    if genes_in not in (None, "rows", "columns"):
-        raise unknown("genes_in", genes_in, ["rows", "columns"])
     source = _path(expression) or frames.EXPRESSION
     label_source = source if labels is None else _path(labels) or frames.LABELS
     design = [name for name in (group_column, batch_column) if not says_none(name)]
@@ -62,10 +61,7 @@ def read_dataset(
             hints, classes, notes = _read_labels(label_source, source, hints)
         elif labels is not None:
             hints = replace(hints, tables=[frames.label_table(labels)])
-        read = (
-            _read_expression(source, hints) if _path(expression) else frames.read_in_memory(expression, hints)
-        )
-        dataset, columns = _with_facts(*read, source, hints)
+        dataset, columns = _with_facts(*_read(expression, hints), source, hints)
         if classes is not None:
             _check_cls(classes, label_column, dataset, label_source, source)
             columns, label_column = columns | {"CLS": classes}, "CLS"
@@ -91,6 +87,25 @@ def read_dataset(
     if not dataset.genes:
         raise InputError(f"{source}: has no gene with values. Check that it is the right file.")
     return dataset
+
+
+def read_new_samples(
+    expression: Any, n_known_genes: Callable[[list[str]], int], genes_in: str | None, layer: str | None
+) -> Dataset:
+    """For a model to be applied to: one sample will do, and none is judged by the others."""
+    dataset, columns = _read(expression, Hints(genes_in, layer=layer, n_known_genes=n_known_genes))
+    refuse_repeats(dataset.samples, _path(expression) or frames.EXPRESSION)
+    summaries = [bool(SUMMARY_LINE.fullmatch(gene)) for gene in dataset.genes]
+    return tidy_genes(
+        without_genes(_without_totals(dataset, columns)[0], summaries, "summary line", "from the genes")
+    )
+
+
+def _read(expression: Any, hints: Hints) -> tuple[Dataset, Columns]:
+    if hints.genes_in not in (None, "rows", "columns"):
+        raise unknown("genes_in", hints.genes_in, ["rows", "columns"])
+    path = _path(expression)
+    return _read_expression(path, hints) if path else frames.read_in_memory(expression, hints)
 
 
 def _path(given: Any) -> Path | None:
@@ -123,6 +138,10 @@ def _with_facts(dataset: Dataset, columns: Columns, source: Path, hints: Hints) 
         raise InputError(
             f"{source}: has no '{hints.columns[0]}' for its samples. Give a label table that has."
         )
+    return _without_totals(dataset, columns)
+
+
+def _without_totals(dataset: Dataset, columns: Columns) -> tuple[Dataset, Columns]:
     totals = np.array([bool(SUMMARY.fullmatch(sample)) for sample in dataset.samples], dtype=bool)
     return _without(dataset, columns, totals, "total", "from the samples")
 

@@ -35,9 +35,13 @@ def group_by(dataset: Dataset, names: Sequence[str], source: str) -> Dataset:
 
 
 def group_barcodes(dataset: Dataset, ids: Sequence[str]) -> Dataset:
-    found = map(BARCODE.search, ids)
-    donors = [re.sub("[._]", "-", match[0].upper()) if match else "" for match in found]
-    return group_by(dataset, donors, "barcode") if any(donors) else dataset
+    names = donors(ids)
+    return group_by(dataset, names, "barcode") if any(names) else dataset
+
+
+def donors(ids: Sequence[str]) -> list[str]:
+    """The donor in each id that is a barcode, else ""."""
+    return [re.sub("[._]", "-", match[0].upper()) if match else "" for match in map(BARCODE.search, ids)]
 
 
 def group_replicates(dataset: Dataset) -> Dataset:

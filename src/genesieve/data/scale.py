@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from genesieve.config.experiment import Step
+from genesieve.config.experiment import Step, name_and_value
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, dense, stored, stored_rows
+from genesieve.data.steps import OPERATIONS
 from genesieve.errors import InputError, counted, first_few
 
 # A log2 value above this would stand for more than a billion.
@@ -23,6 +24,14 @@ def suggest_preprocessing(dataset: Dataset) -> tuple[list[Step], str]:
         steps.append({"top_variance": MANY_GENES})
         reason += f"; with {n_samples:,} samples, keeping the {MANY_GENES:,} most variable genes saves time"
     return steps, f"{reason}."
+
+
+def on_log_scale(dataset: Dataset) -> Matrix:
+    """All genes after the suggested steps, with no missing value."""
+    X = dataset.matrix.copy()
+    for name, value in map(name_and_value, ["impute", *_for_scale(X)[0]]):
+        X = OPERATIONS[name].apply(X, **OPERATIONS[name].learn(X, value))
+    return X
 
 
 def format_steps(steps: list[Step]) -> str:

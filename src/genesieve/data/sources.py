@@ -45,6 +45,10 @@ class Recipe:
     """Keyword arguments of `read_dataset`."""
     parts: dict[str, "Recipe"] = field(default_factory=dict)
     """Several parts are joined on their common genes, with their keys as the classes."""
+    shares_genes: bool = False
+    """Whether to take the first part, on the genes that the others have too. `files` are probe maps."""
+    mapped: tuple[str, ...] = ()
+    """The parts that those are for."""
     part_classes: tuple[str, ...] = ()
     """The classes to take from each part; all, if empty."""
     class_names: dict[str, str] = field(default_factory=dict)

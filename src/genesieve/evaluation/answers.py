@@ -1,21 +1,47 @@
-"""What a dataset's methods say together: their order, their differences, and whether there is any signal."""
+"""What a dataset's methods say together: their order, whether there is any signal, and what to use."""
 
 from collections.abc import Mapping
-from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from genesieve.config.settings import BATCH_ONLY, MethodSpec
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.differences import Tally, difference
-from genesieve.evaluation.held_out import Estimate, held_out
+from genesieve.evaluation.held_out import Candidates, Estimate, Judge
 from genesieve.evaluation.intervals import intervals
-from genesieve.evaluation.metrics import chance
-from genesieve.evaluation.result import Answer, Comparison, Finding, Scores, Tuning
-from genesieve.evaluation.statistics import holm
+from genesieve.evaluation.metrics import Score, chance
+from genesieve.evaluation.predictions import NO_GENE, Predictions
+from genesieve.evaluation.result import Answer, Finding, Scores, Tuning
 
 # Over the optimism that resampling removes, on noise. docs/evaluation.md derives it.
 MISSED_OPTIMISM = 0.7
+
+
+class Grid(NamedTuple):
+    """One method's grid points that did not fail."""
+
+    points: np.ndarray
+    """Their numbers in `predictions`. The other parts have a row for each."""
+    candidates: Candidates
+    predictions: Predictions
+
+    @classmethod
+    def of(cls, predictions: Predictions, judge: Judge, with_auc: bool) -> "Grid":
+        points = np.flatnonzero([not error for error in predictions.errors])
+        scores = predictions.class_scores[points] if with_auc else None
+        sizes = predictions.n_used[points].mean(axis=1)
+        return cls(points, judge.candidates(predictions.classes[points], scores, sizes), predictions)
+
+    def gene_lists(self, row: int) -> list[list[int]]:
+        """One for each split."""
+        n_splits = self.predictions.n_used.shape[1]
+        return [self.predictions.gene_list(self.points[row], split) for split in range(n_splits)]
+
+    def selects(self) -> np.ndarray:
+        """Which rows need just the genes that they list."""
+        listed = (self.predictions.genes[self.points] != NO_GENE).sum(axis=2)
+        return (listed == self.predictions.n_used[self.points]).all(axis=1) & listed.any(axis=1)
 
 
 def ranked(tunings: Mapping[str, Tuning], methods: Mapping[str, MethodSpec], metric: str) -> list[str]:
@@ -30,35 +56,84 @@ def ranked(tunings: Mapping[str, Tuning], methods: Mapping[str, MethodSpec], met
 
 
 def answer(
-    dataset: Dataset, scores: Scores, methods: Mapping[str, MethodSpec], metric: str, seed: int
+    judge: Judge,
+    scores: Scores,
+    grids: Mapping[str, Grid],
+    methods: Mapping[str, MethodSpec],
+    max_genes: float | None,
 ) -> Answer | None:
-    """None if no method that uses genes has scores."""
-    candidates = [name for name in scores.order if not methods[name].control]
-    if not candidates:
+    """None if no method that uses genes has scores. Without `max_genes`, it recommends the top method."""
+    names = [name for name in scores.order if not methods[name].control]
+    if not names:
         return None
-    tunings = [scores.tunings[name] for name in sorted(candidates)]
-    pool = np.concatenate([own.grid_classes[~np.isnan(own.grid_scores)] for own in tunings])
-    best = scores.tunings[candidates[0]]
-    # A correction must not raise the figure, as it can where a large grid fills the pool.
-    headline = min(
-        held_out(pool, scores.fold_of, dataset, metric, seed),
-        Estimate(best.held_out, best.held_out_shares, best.least),
-        key=lambda estimate: round(estimate.scores[metric].value, 9),
-    )
-    value, low, high, _ = headline.scores[metric]
-    value, level = _less_shared_luck(value, tunings, metric), chance(metric, dataset.y)
+    dataset, metric, top = judge.dataset, judge.metric, names[0]
+    owners = [(name, row) for name in sorted(names) for row in range(len(grids[name].points))]
+    pool = Candidates.joined([grids[name].candidates for name in sorted(names)])
+
+    def estimated(rows: np.ndarray, smallest: bool = False) -> Estimate:
+        estimate = judge.estimate(pool.take(rows), smallest)
+        return estimate._replace(chosen=rows[estimate.chosen])
+
+    def lower(*estimates: Estimate) -> Estimate:
+        """A correction must not raise the figure, as it can where a large grid fills the pool."""
+        return min(estimates, key=lambda estimate: round(estimate.scores[metric].value, 9))
+
+    of_top = np.flatnonzero([name == top for name, _ in owners])
+    headline, level = lower(estimated(np.arange(len(owners))), estimated(of_top)), chance(metric, dataset.y)
     finding: Finding = "signal" if headline.least[metric] > level + 1e-9 else "no signal"
     if _is_confounded(dataset, scores, headline, metric, finding):
         finding = "confounded"
-    return Answer(finding, candidates[0], value, min(low, value), high, level)
+
+    most = np.array([grids[name].predictions.n_used[grids[name].points[row]].max() for name, row in owners])
+    allowed = np.flatnonzero((pool.sizes >= 1) & (most <= (max_genes or 0)))
+    if len(allowed):
+        pick = allowed[judge.choice(pool.take(allowed), smallest=True)]
+        apparent = estimated(np.array([pick]))
+        headline = lower(estimated(allowed, smallest=True), apparent)
+    else:
+        pick, apparent = of_top[judge.choice(pool.take(of_top))], estimated(np.array([judge.choice(pool)]))
+
+    at_random = float(np.mean([scores.tunings[name].held_out[metric].value for name in names]))
+    share = _share_of_luck(headline.scores[metric].value, apparent.scores[metric].value, at_random)
+    (method, row), curves = owners[pick], np.empty(0)
+    if pool.credits.size:
+        class_scores = [grids[name].predictions.class_scores[grids[name].points[own]] for name, own in owners]
+        curves = _further(judge.roc(class_scores, headline), judge.roc(class_scores, apparent), share)
+    calls = headline.shares.mean(axis=0), apparent.shares.mean(axis=0)
+    members = np.eye(dataset.n_classes)[dataset.y]
+    corrected, plain = (members.T @ own / members.sum(axis=0)[:, None] for own in calls)
+    rates = _further(corrected, plain, share)
+    return Answer(
+        finding=finding,
+        top=top,
+        method=method,
+        point=int(grids[method].points[row]) if len(allowed) or max_genes is None else None,
+        max_genes=max_genes,
+        metric=metric,
+        scores={
+            name: Score.within(float(_further(own.value, apparent.scores[name].value, share)), own[1:3])
+            for name, own in headline.scores.items()
+        },
+        chance=level,
+        confusion=rates / rates.sum(axis=1, keepdims=True),
+        calls=calls[0],
+        roc=np.fmax.accumulate(curves, axis=-1),
+        fold_genes=grids[method].gene_lists(row),
+    )
 
 
-def _less_shared_luck(value: float, tunings: list[Tuning], metric: str) -> float:
-    """Resampling misses the luck that all samples share, by training the models that test each other."""
-    removed = max(float(np.nanmax(own.grid_scores)) for own in tunings) - value
-    # Choosing a method is no worse than drawing one.
-    at_random = float(np.mean([own.held_out[metric].value for own in tunings]))
-    return min(value, max(value - MISSED_OPTIMISM * removed, at_random))
+def _share_of_luck(value: float, apparent: float, at_random: float) -> float:
+    """How much more to take off, as a share of the optimism that resampling removed.
+
+    Resampling misses the luck that all samples share, by training the models that test each other. But to
+    choose a method is no worse than to draw one `at_random`.
+    """
+    removed = apparent - value
+    return float(np.clip((value - at_random) / removed, 0, MISSED_OPTIMISM)) if removed > 1e-9 else 0.0
+
+
+def _further(corrected: np.ndarray | float, apparent: np.ndarray | float, share: float) -> np.ndarray:
+    return np.clip(corrected - share * (apparent - corrected), np.minimum(corrected, 0), 1)
 
 
 def _is_confounded(
@@ -73,43 +148,5 @@ def _is_confounded(
     is_suspect = intervals(counts, dataset)["balanced_accuracy"][0] > 1 / dataset.n_classes
     if not (is_suspect if finding == "signal" else batch.above_chance):
         return False
-    tallies = (Tally(shares, scores.fold_of) for shares in (headline.shares, batch.held_out_shares))
+    tallies = (Tally(shares, scores.fold_of) for shares in (headline.merits, batch.merits))
     return difference(next(tallies), next(tallies), dataset, metric).interval()[0] <= 0
-
-
-def comparisons(
-    dataset: Dataset, scores: Scores, methods: Mapping[str, MethodSpec], metric: str
-) -> list[Comparison]:
-    """Each method against the best, and against each baseline."""
-    tallies = {name: Tally(scores.tunings[name].held_out_shares, scores.fold_of) for name in scores.order}
-    rows = {}
-    for method, rival in combinations(scores.order, 2):
-        gap = difference(tallies[method], tallies[rival], dataset, metric)
-        value, (low, high), p = round(gap.value, 12), gap.interval(), gap.p
-        if not (scores.tunings[method].above_chance or scores.tunings[rival].above_chance):
-            # Scores at or below chance differ by how the folds and the matching of clusters happened to fall.
-            low, high, p = min(low, 0), max(high, 0), 1.0
-        rows[method, rival] = Comparison(method, rival, value, low, high, p)
-        rows[rival, method] = Comparison(rival, method, -value, -high, -low, p)
-
-    # The best was picked by these same scores, so its family is every pair. A baseline's is its own pairs.
-    baselines = [name for name in scores.order if methods[name].baseline]
-    adjusted = _adjusted(rows, list(combinations(scores.order, 2)))
-    families = [
-        _adjusted(rows, [(name, rival) for name in scores.order if name != rival]) for rival in baselines
-    ]
-    for pair in {pair for family in families for pair in family}:
-        adjusted[pair] = max(family.get(pair, 0) for family in families)
-    rivals = dict.fromkeys([scores.answer.method, *baselines] if scores.answer else baselines)
-    return [
-        rows[method, rival]._replace(p=adjusted[frozenset((method, rival))])
-        for rival in rivals
-        for method in scores.order
-        if method != rival
-    ]
-
-
-def _adjusted(
-    rows: Mapping[tuple[str, str], Comparison], pairs: list[tuple[str, str]]
-) -> dict[frozenset[str], float]:
-    return dict(zip(map(frozenset, pairs), holm([rows[pair].p for pair in pairs]), strict=True))

@@ -17,7 +17,7 @@ TRAINING_NOISE = 2.0
 
 class Tally(NamedTuple):
     shares: np.ndarray
-    """Repeats × samples × classes: how often the sample was given that class."""
+    """Repeats × samples × classes: how often the sample was given that class. For the AUC, `as_shares`."""
     fold_of: np.ndarray
     """Repeats × samples. The samples of a fold share one fit, and so its luck."""
 
@@ -112,7 +112,11 @@ def luck_of_a_fit(
 
 def _jackknife(tally: Tally, dataset: Dataset, metric: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The score; the scores without each group; and the scores without each fold of each repeat."""
-    (n_repeats, _, k), y, score = tally.shares.shape, dataset.y, METRICS[metric]
+    (n_repeats, _, k), y, score = (
+        tally.shares.shape,
+        dataset.y,
+        METRICS[metric.replace("auc", "balanced_accuracy")],
+    )
     means = tally.shares.mean(axis=0)
     of_group = np.zeros((dataset.group_codes.max() + 1, k, k))
     np.add.at(of_group, (dataset.group_codes, y), means)

@@ -69,7 +69,8 @@ def _needed(fitted: Any, n_genes: int) -> np.ndarray | slice:
 
 
 def _per_gene(fitted: Any, name: str, n_genes: int) -> np.ndarray | None:
-    values: Any = getattr(fitted, name, None)
+    # DBSCAN's components are samples.
+    values: Any = None if hasattr(fitted, "core_sample_indices_") else getattr(fitted, name, None)
     if (isinstance(values, np.ndarray) or sparse.issparse(values)) and values.shape[-1:] == (n_genes,):
         return dense(values).astype(float, copy=False)
     return None

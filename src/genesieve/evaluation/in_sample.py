@@ -3,25 +3,39 @@
 import numpy as np
 
 from genesieve.data.dataset import Dataset
+from genesieve.evaluation.auc import credits
 from genesieve.evaluation.differences import Tally
-from genesieve.evaluation.intervals import intervals
-from genesieve.evaluation.metrics import METRICS, Score, confusion
+from genesieve.evaluation.intervals import auc_interval, intervals
+from genesieve.evaluation.metrics import Score, confusion, metrics_on
 from genesieve.evaluation.records import Refit
 from genesieve.evaluation.result import Result, Tuning
 
 
-def with_refit(dataset: Dataset, tuning: Tuning, refit: Refit) -> Result:
+def with_refit(dataset: Dataset, tuning: Tuning, refit: Refit, fold_of: np.ndarray) -> Result:
     """A method's whole result. Its in-sample scores have the same metrics as its held-out ones."""
     passes = vars(refit).copy()
     if not refit.in_sample_repeats:
         passes |= {
             "in_sample_classes": tuning.predicted,
+            "in_sample_scores": tuning.predicted_scores,
             "in_sample_repeats": [*range(len(tuning.predicted))],
         }
     counts = confusion(dataset.y, passes["in_sample_classes"], dataset.n_classes)
     binomial, scores = intervals(counts.mean(axis=0), dataset), {}
-    for name in (name for name in tuning.held_out if name in METRICS):
-        values = METRICS[name](counts)
+    by_pass = {
+        name: metric(counts) for name, metric in metrics_on(dataset).items() if name in tuning.held_out
+    }
+    if "auc" in tuning.held_out:
+        earned = credits(passes["in_sample_scores"], dataset.y, fold_of[passes["in_sample_repeats"]])
+        by_class = np.array(
+            [earned[:, dataset.y == label].mean(axis=1, dtype=float) for label in range(dataset.n_classes)]
+        )
+        by_pass["auc"], binomial["auc"] = (
+            by_class.mean(axis=0).clip(0, 1),
+            auc_interval(by_class.mean(axis=1), dataset),
+        )
+    for name in (name for name in tuning.held_out if name in by_pass):
+        values = by_pass[name]
         mean, sd = float(values.mean()), float(values.std())
         if len(refit.clusters):
             scores[name] = Score(mean, mean - sd, min(mean + sd, 1), sd)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from genesieve.data.dataset import Dataset
-from genesieve.evaluation.metrics import METRICS, accuracy, recalls
+from genesieve.evaluation.metrics import METRICS, accuracy, metrics_on, recalls
 
 Z_95 = 1.959963984540054
 # ARI is lower on few samples, and the truth is that of many.
@@ -12,7 +12,11 @@ MANY = 1e4
 
 
 def intervals(
-    counts: np.ndarray, dataset: Dataset, resampled: np.ndarray | None = None, luck: float = 0.0
+    counts: np.ndarray,
+    dataset: Dataset,
+    resampled: np.ndarray | None = None,
+    luck: float = 0.0,
+    sought: list[int] | None = None,
 ) -> dict[str, tuple[float, float]]:
     """For a confusion matrix: binomial, or as much wider as the `resampled` matrices vary.
 
@@ -20,20 +24,8 @@ def intervals(
     `luck` is the standard deviation of one fit's true score about the mean of all fits.
     """
     k, resampled = dataset.n_classes, counts[None] if resampled is None else resampled
-    # A group's samples of one class count as one trial.
-    trials = np.bincount(np.unique([dataset.y, dataset.group_codes], axis=1)[0])
-    by_class, varied = recalls(counts), np.ma.masked_invalid(recalls(resampled))
-    below, above = _reaches(by_class, trials, varied.var(axis=0).filled(0))
-    departures = (varied - varied.mean(axis=0)).filled(0)
-    lengths = np.maximum(np.linalg.norm(departures, axis=0), 1e-6)
-    correlations = np.maximum(departures.T @ departures / np.outer(lengths, lengths), np.eye(k))
-
-    # The classes are not all at their limits at once (Zou and Donner 2008).
-    below, above = (
-        reach * np.sqrt(reach @ correlations @ reach) / (reach.sum() or 1) for reach in (below, above)
-    )
-    lowest = np.maximum(by_class - np.hypot(below, Z_95 * luck), 0)
-    highest = np.minimum(by_class + np.hypot(above, Z_95 * luck), 1)
+    trials, by_class = _trials(dataset), recalls(counts)
+    (lowest, highest), alone = _class_limits(by_class, recalls(resampled), trials, luck)
     ends = {"balanced_accuracy": [float(lowest.mean()), float(highest.mean())]}
     right = float(accuracy(counts))
     lower, higher = np.hypot(_reaches(np.array(right), trials.sum(), accuracy(resampled).var()), Z_95 * luck)
@@ -41,17 +33,53 @@ def intervals(
     # With unequal classes, NMI and ARI can be least where only one class is at its lowest.
     corners = [lowest, highest, *np.where(np.eye(k), lowest, highest), *np.where(np.eye(k), highest, lowest)]
     tables = np.array([counts, *(MANY * _with_recalls(counts, corner) for corner in corners)])
-    ends |= {name: METRICS[name](tables).tolist() for name in ("nmi", "ari")}
+    ends |= {name: METRICS[name](tables).tolist() for name in ("nmi", "ari", "mcc")}
+    # Of two classes, these each rest on one, which may be at its limit whatever the other does.
+    tables = np.array([_with_recalls(counts, corner) for corner in (alone if k == 2 else (lowest, highest))])
+    metrics = metrics_on(dataset, sought)
+    ends |= {name: metrics[name](tables).tolist() for name in ("sensitivity", "specificity")}
 
     sizes = counts.sum(axis=1)
     # Cross-validation can fall below guessing, as when the matching of clusters flips. New samples do not.
     if min(ends["balanced_accuracy"]) <= 1 / k:
-        for name in ("balanced_accuracy", "nmi", "ari"):
+        for name in ("balanced_accuracy", "nmi", "ari", "mcc"):
             ends[name].append(float(METRICS[name](np.outer(sizes, sizes / sizes.sum()))))
     # A single error does not rule out that the final model, which trains on more samples, makes none.
     if sizes.sum() - np.trace(counts) <= 1 + 1e-9:
         ends = {name: [*own, 1.0] for name, own in ends.items()}
     return {name: (min(own), max(own)) for name, own in ends.items()}
+
+
+def auc_interval(
+    by_class: np.ndarray, dataset: Dataset, resampled: np.ndarray | None = None, luck: float = 0.0
+) -> tuple[float, float]:
+    """As for balanced accuracy, from each class's mean credit. The two vary much alike."""
+    varied = by_class[None] if resampled is None else resampled
+    low, high = (
+        _class_limits(np.clip(by_class, 0, 1), varied, _trials(dataset), luck)[0].mean(axis=1).tolist()
+    )
+    return low, max(high, 0.5)
+
+
+def _trials(dataset: Dataset) -> np.ndarray:
+    """For each class. A group's samples of one class count as one."""
+    return np.bincount(np.unique(dataset.group_codes * dataset.n_classes + dataset.y) % dataset.n_classes)
+
+
+def _class_limits(
+    by_class: np.ndarray, resampled: np.ndarray, trials: np.ndarray, luck: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each class's low and high limit: when all classes move together, and on its own."""
+    varied = np.ma.masked_invalid(resampled)
+    alone = np.array(_reaches(by_class, trials, varied.var(axis=0).filled(0)))
+    departures = (varied - varied.mean(axis=0)).filled(0)
+    lengths = np.maximum(np.linalg.norm(departures, axis=0), 1e-6)
+    correlations = np.maximum(departures.T @ departures / np.outer(lengths, lengths), np.eye(len(by_class)))
+    # The classes are not all at their limits at once (Zou and Donner 2008).
+    joint = np.array([reach * np.sqrt(reach @ correlations @ reach) / (reach.sum() or 1) for reach in alone])
+    signs = np.array([[-1], [1]])
+    limits = (np.clip(by_class + signs * np.hypot(reach, Z_95 * luck), 0, 1) for reach in (joint, alone))
+    return next(limits), next(limits)
 
 
 def wilson(share: np.ndarray, n: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

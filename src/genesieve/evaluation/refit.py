@@ -1,6 +1,8 @@
 """The refit job: the chosen grid points on all samples, for the gene lists and the papers' protocol."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +11,12 @@ from sklearn.decomposition import PCA
 from genesieve.config.experiment import Experiment, Point
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, dense, narrowed, variances
-from genesieve.evaluation.estimators import NUMERICAL_ERRORS, NotApplicable, error_text
+from genesieve.evaluation.estimators import NUMERICAL_ERRORS, NotApplicable, error_text, realise
 from genesieve.evaluation.model import Model, Training, as_seen, checked_columns, fit_models
 from genesieve.evaluation.records import N_MOST_VARIABLE, Choice, Refit
 from genesieve.evaluation.splits import Splits, derive_seed
 from genesieve.evaluation.tasks.predictor import Run
+from genesieve.prediction.export import Fit, exported
 
 # A fit quicker than this is timed twice, since the first call also pays for loading code.
 QUICK_FIT_SECONDS = 0.7
@@ -60,25 +63,27 @@ def _refit(dataset: Dataset, experiment: Experiment, choice: Choice, training: T
         seed = derive_seed(experiment.seed, "refit", own_runs[0].repeat if own_runs else 0)
         model = models[point] = _fit(experiment, training, points[point], restarts, seed)
         if point == choice.best:
-            seconds = model.fit_seconds
+            seconds, how = model.fit_seconds, Fit(points[point], restarts, seed)
             if seconds < QUICK_FIT_SECONDS:
                 seconds = min(seconds, _fit(experiment, training, points[point], restarts, seed).fit_seconds)
         if own_runs:
             columns = _own_columns(model, training)
             passes.append(model.predictor.in_sample(model.method, columns, dataset.y, splits, own_runs))
 
-    best = models[choice.best]
+    best = _trimmed(models[choice.best], experiment, training, choice.max_genes or math.inf)
     genes, gene_scores = best.ranked_genes(experiment.n_listed)
     listed = np.searchsorted(training.preprocessor.kept, genes)
     return Refit(
         in_sample_classes=np.vstack([each.classes for each in passes]),
+        in_sample_scores=np.concatenate([each.scores for each in passes]),
         in_sample_repeats=[repeat for each in passes for repeat in each.repeats],
         clusters=passes[0].clusters,
         n_used=[models[point].n_used for point in chosen],
         genes=genes,
         genes_by_repeat=[models[point].ranked_genes(experiment.n_listed)[0].tolist() for point in chosen],
         gene_scores=gene_scores,
-        selects=best.selected is not None,
+        n_final=best.n_used,
+        selects=len(genes) == best.n_used,
         fit_seconds=seconds / len(getattr(best.method, "embeddings_", [None])),
         embedding=_plane(_own_columns(best, training)),
         objective=np.ravel(getattr(best.method, "objective_", [])).astype(float),
@@ -87,6 +92,22 @@ def _refit(dataset: Dataset, experiment: Experiment, choice: Choice, training: T
         top_values=dense(training.X[:, listed[:N_GENES_SHOWN]]),
         n_most_variable=_among_the_top(listed, variances(training.X), N_MOST_VARIABLE),
         n_most_expressed=_among_the_top(listed, np.ravel(training.X.mean(axis=0)), len(listed)),
+        model=exported(best, experiment, how, dataset, training)
+        if choice.export and not experiment.inputs
+        else {},
+    )
+
+
+def _trimmed(model: Model, experiment: Experiment, training: Training, max_genes: float) -> Model:
+    """A model that needs too many genes gives way to the study's predictor on the best of them."""
+    if model.n_used <= max_genes:
+        return model
+    ranked = np.searchsorted(training.preprocessor.kept, model.ranked_genes(model.n_used)[0])
+    kept = np.sort((ranked if len(ranked) else model.needed)[: int(max_genes)])
+    predictor = realise(experiment.predictor, len(training.class_names), 1, experiment.seed)
+    predictor.fit(training.X[:, kept], training.y)
+    return replace(
+        model, predictor=predictor, selected=kept, needed=kept, embedding=None, classifies_itself=False
     )
 
 

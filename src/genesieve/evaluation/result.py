@@ -7,13 +7,25 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from genesieve.config.experiment import Point
-from genesieve.config.settings import GridPoints
+from genesieve.config.settings import Exported, GridPoints
 from genesieve.data.archive import read_archive, write_archive
 from genesieve.evaluation.metrics import Score
 from genesieve.evaluation.records import Choice, Refit, empty
 
 PROTOCOLS = ("in_sample", "held_out")
 Finding = Literal["signal", "no signal", "confounded"]
+
+
+class AtSize(NamedTuple):
+    """A selector's held-out score, in the study's metric, at one size."""
+
+    size: int
+    """Its `n_genes` or, if it has none, a round number near `n_used`."""
+    n_used: float
+    value: float
+    low: float
+    high: float
+    above_chance: bool
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -26,10 +38,14 @@ class Tuning:
     """By metric."""
     held_out_shares: np.ndarray = field(default_factory=empty)
     """Repeats × samples × classes, as in `Estimate`."""
+    merits: np.ndarray = field(default_factory=empty)
     least: dict[str, float] = field(default_factory=dict)
-    """As in `Estimate`."""
+    """These two as in `Estimate`."""
     above_chance: bool = True
-    """Whether its balanced accuracy is clearly above guessing."""
+    """Whether its balanced accuracy (or its AUC, if that is the metric) is clearly above guessing."""
+    by_size: list[AtSize] = field(default_factory=list)
+    sharpness: float = 1.0
+    """What makes probabilities of the final model's scores."""
     points: list[Point] = field(default_factory=list)
     best: int = 0
     """The grid point that all repeats together choose."""
@@ -42,6 +58,8 @@ class Tuning:
     """The study's metric at each point, as the mean over repeats; NaN where the point failed."""
     grid_classes: np.ndarray = field(default_factory=empty)
     """Points × repeats × samples, out of fold."""
+    predicted_scores: np.ndarray = field(default_factory=empty)
+    """Repeats × samples × classes: the scores behind `predicted`."""
     n_nonzero: np.ndarray = field(default_factory=empty)
     """Points × splits, as is `n_rises`. `Fits` defines them."""
     n_rises: np.ndarray = field(default_factory=empty)
@@ -68,15 +86,36 @@ class Comparison(NamedTuple):
     """Adjusted for the dataset's other comparisons."""
 
 
-class Answer(NamedTuple):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Answer:
     finding: Finding
+    top: str
+    """The method with the highest held-out score."""
     method: str
-    """The best."""
-    value: float
-    """Its held-out score, corrected for the choice among methods too."""
-    low: float
-    high: float
+    """The one to use."""
+    point: int | None
+    """Its grid point. None if no method keeps within `max_genes`; all else is then of the top method."""
+    max_genes: float | None
+    metric: str
+    scores: dict[str, Score]
+    """By metric: held out, and corrected for the whole way of choosing the method and its point."""
     chance: float
+    confusion: np.ndarray
+    """Likewise, true × called class, as shares of the true one."""
+    calls: np.ndarray
+    """Samples × classes: how often the sample was given that class when held out."""
+    roc: np.ndarray
+    """As from `roc_curves`; empty where the task has no AUC."""
+    fold_genes: list[list[int]]
+    """The gene list from each split, at `point`."""
+
+    @property
+    def score(self) -> Score:
+        return self.scores[self.metric]
+
+    @property
+    def recommends(self) -> bool:
+        return self.finding == "signal" and self.point is not None
 
 
 @dataclass(frozen=True)
@@ -92,27 +131,47 @@ class Scores:
     answer: Answer | None = None
     """None if no method has scores."""
 
-    def choice_of(self, method: str, points: GridPoints = "tuned") -> Choice | None:
+    def final_point(self, method: str) -> int:
+        """The grid point of the method's gene list and final model: the recommended one, or else its best."""
+        if self.answer and self.answer.method == method and self.answer.point is not None:
+            return self.answer.point
+        return self.tunings[method].best
+
+    def choice_of(
+        self, method: str, points: GridPoints = "tuned", exported: Exported = "none"
+    ) -> Choice | None:
         """None if the method did not apply."""
         tuning = self.tunings[method]
         if tuning.not_applicable:
             return None
-        if points == "tuned":
-            return Choice(tuning.best, tuple(tuning.best_by_repeat))
-        return Choice(whole_grid=points == "all")
+        if points != "tuned":
+            return Choice(whole_grid=points == "all")
+        answer = self.answer if self.answer and self.answer.method == method else None
+        return Choice(
+            self.final_point(method),
+            tuple(tuning.best_by_repeat),
+            max_genes=answer.max_genes if answer and answer.point is not None else None,
+            export=exported == "all" or (exported == "answer" and answer is not None),
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_archive(path, vars(self) | {"tunings": {name: vars(own) for name, own in self.tunings.items()}})
+        tunings = {name: vars(own) for name, own in self.tunings.items()}
+        write_archive(path, vars(self) | {"tunings": tunings, "answer": self.answer and vars(self.answer)})
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Scores":
         content, tunings = read_archive(path), {}
         for name, own in content["tunings"].items():
-            held_out = {metric: Score(*score) for metric, score in own["held_out"].items()}
-            tunings[name] = Tuning(**own | {"held_out": held_out})
+            by_size = [AtSize(*row) for row in own["by_size"]]
+            tunings[name] = Tuning(**own | {"held_out": _scores(own["held_out"]), "by_size": by_size})
         comparisons = [Comparison(*row) for row in content["comparisons"]]
-        answer = content["answer"] and Answer(*content["answer"])
+        if answer := content["answer"]:
+            answer = Answer(**answer | {"scores": _scores(answer["scores"])})
         return cls(tunings, content["fold_of"], content["order"], comparisons, answer)
+
+
+def _scores(stored: dict[str, list[float]]) -> dict[str, Score]:
+    return {metric: Score(*score) for metric, score in stored.items()}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

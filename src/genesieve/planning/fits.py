@@ -1,12 +1,12 @@
 """The fit jobs of a run: each method's hashes, its batches, and the batches that two studies share."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
+from genesieve.config.methods import class_names
 from genesieve.config.settings import DatasetSpec, SideFit, Study
 from genesieve.errors import InputError
 from genesieve.files import digest
@@ -66,13 +66,3 @@ class FitPlanner:
         keyed = Keyed(name, experiment, fit_key, refit_key, wanted.method, wanted.points)
         cost = Cost(dataset, experiment, method.cost)
         return Member(keyed, cost, checksums, alone=not method.base, label_free=method.label_free)
-
-
-def class_names(value: Any) -> Iterator[str]:
-    if isinstance(value, dict):
-        if isinstance(value.get("class"), str):
-            yield value["class"]
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from class_names(item)

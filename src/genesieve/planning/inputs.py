@@ -105,7 +105,7 @@ class Inputs:
 def _sources(studies: Iterable[Study]) -> list[Source]:
     files: list[Source | Path] = []
     for study in studies:
-        files += [file for dataset in study.datasets.values() for file in dataset.files]
+        files += [file for dataset in study.all_datasets for file in dataset.files]
         files += study.annotation_files
     return [file for file in dict.fromkeys(files) if isinstance(file, Source)]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from genesieve.config.experiment import Experiment
-from genesieve.config.settings import GridPoints, Study
+from genesieve.config.settings import DatasetSpec, GridPoints, Study
 from genesieve.data.sources import Source
 from genesieve.files import digest, slug
 from genesieve.planning.sizing import Request
@@ -56,6 +56,14 @@ class Sources:
     """The reason, by file name."""
     checksums: dict[str, str]
     """The SHA-256 or git blob id of every input file, by name."""
+    missing_cohorts: dict[str, str] = field(default_factory=dict)
+    """The reason, for each validation cohort that could not be had."""
+
+    def cohorts(self, dataset: str) -> list[DatasetSpec]:
+        """Those that the dataset is validated on."""
+        return [
+            own for own in self.study.datasets[dataset].validate_on if own.name not in self.missing_cohorts
+        ]
 
     @property
     def datasets(self) -> list[str]:
@@ -63,5 +71,7 @@ class Sources:
         return [name for name in self.study.datasets if name not in self.not_run]
 
     def probe_map(self, dataset: str) -> Path | None:
-        source = self.study.datasets[dataset].probe_map
-        return self.annotation.get(source) if source else None
+        return self.probe_map_of(self.study.datasets[dataset])
+
+    def probe_map_of(self, dataset: DatasetSpec) -> Path | None:
+        return self.annotation.get(dataset.probe_map) if dataset.probe_map else None

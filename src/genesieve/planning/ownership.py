@@ -19,12 +19,15 @@ RECORD = ".genesieve.json"
 # Release 0.1.0 recorded no checksums, so its page and TSV files are known by how they start.
 OLD_RECORD, OLD_PAGE = ".generated", " · genesieve report</title>".encode()
 OLD_HEADERS = (b"dataset\tmethod\t", b"claim\tprotocol\t")
-TSV_FILES = ("scores", "genes", "samples", "timings", "not_run", "answer", "comparisons")
+TSV_FILES = ["scores", "genes", "samples", "timings", "not_run", "answer", "comparisons"]
+TSV_FILES += ["panel", "sizes", "validation", "pairs"]
 # The results decide which of these a study gets. `replacing` guards any that is not listed.
 TABLES_AND_FIGURES = re.compile(
     r"tables/(best_methods|claims|comparisons|datasets|enriched_terms|fit_time|gene_overlap|gene_stability"
-    r"|held_out_accuracy|methods|not_run|notices|pool_genes|published|ranks|scores|table\d+)\.(md|tex)"
-    r"|figures/(accuracy|convergence|ranks|figure\d+|(embedding|genes|parameters)_(?P<dataset>.+))\.(png|pdf)"
+    r"|held_out_accuracy|methods|not_run|notices|pool_genes|published|ranks|scores|table\d+|panel|misassigned"
+    r"|expected|confusion|validation|ranks_at_\d+)\.(md|tex)"
+    r"|figures/(accuracy|convergence|ranks|trade_offs|figure\d+"
+    r"|(embedding|genes|parameters|sizes|roc)_(?P<dataset>.+))\.(png|pdf)"
 )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from genesieve.config.loading import outdir_of
+from genesieve.config.methods import class_names
 from genesieve.config.schema import checked
 from genesieve.config.settings import DatasetSpec, Faults, SideFit, Study
 from genesieve.config.studies import studies_of
@@ -18,7 +19,7 @@ from genesieve.errors import InputError
 from genesieve.files import PACKAGE, WORKFLOW, digest, slug
 from genesieve.planning.batches import Member, refit_batches
 from genesieve.planning.fingerprint import folder_hash, module_code
-from genesieve.planning.fits import FitJob, FitPlanner, class_names
+from genesieve.planning.fits import FitJob, FitPlanner
 from genesieve.planning.inputs import Inputs
 from genesieve.planning.jobs import Job, Sources
 from genesieve.planning.ownership import sections_folder
@@ -33,6 +34,7 @@ OUTPUTS = {
     "fit": "fits/{name}.done",
     "score": "scores/{name}.npz",
     "refit": "refits/{name}.json",
+    "validate": "validations/{name}.npz",
     "tables": "sections/{name}.json",
     "report": "report/{name}.txt",
 }
@@ -118,8 +120,7 @@ class Plan:
         study, planned = sources.study, {}
         for name in sources.datasets:
             dataset, experiments = study.datasets[name], study.experiments_on(name)
-            assert dataset.recipe
-            prepared = self._plan_preparation(dataset.recipe, dataset)
+            prepared = self._plan_preparation(_recipe(sources, dataset), dataset)
             members = [
                 self._fits.member(study, dataset, method, SideFit(own, method))
                 for method, own in experiments.items()
@@ -129,13 +130,16 @@ class Plan:
 
     def _plan_study(self, sources: Sources, datasets: dict[str, _Data]) -> Job:
         study = sources.study
-        inputs: dict[str, list[Path]] = {"datasets": [], "scores": [], "refits": []}
+        inputs: dict[str, list[Path]] = {"datasets": [], "scores": [], "refits": [], "validations": []}
         for data in datasets.values():
             inputs["datasets"].append(data.prepared)
             if data.members:
                 scores = self._plan_scores(study, data)
                 inputs["scores"].append(scores)
-                inputs["refits"] += self._plan_refits(study, data, scores)
+                refits = self._plan_refits(study, data, scores)
+                inputs["refits"] += refits
+                if sources.cohorts(data.spec.name):
+                    inputs["validations"].append(self._plan_validation(sources, data, refits))
         checksums = self.inputs.checksums(
             [*sources.annotation, *filter(None, [study.gene_sets, study.disease_pool])]
         )
@@ -150,11 +154,11 @@ class Plan:
         return self._add("tables", name, inputs, sources, Request(0, 0), checksums)
 
     def _sources(self, study: Study) -> Sources:
-        not_run, needed = {}, []
-        for name, dataset in study.datasets.items():
+        absent, needed = {}, []
+        for dataset in study.all_datasets:
             reasons = [reason for file in dataset.files if (reason := self.inputs.why_missing(file))]
             if dataset.recipe is None or reasons:
-                not_run[name] = dataset.unavailable or " ".join(reasons)
+                absent[dataset.name] = dataset.unavailable or " ".join(reasons)
             else:
                 needed += dataset.files
         missing = {
@@ -165,7 +169,10 @@ class Plan:
         }
         needed += [*annotation, *filter(None, [study.gene_sets, study.disease_pool])]
         checksums = {self.inputs.label(file): self.inputs.checksum(file) for file in needed}
-        return Sources(study, not_run, annotation, missing, checksums)
+        not_run = {name: why for name, why in absent.items() if name in study.datasets}
+        cohorts = {own.name for dataset in study.datasets.values() for own in dataset.validate_on}
+        lost = {name: why for name, why in absent.items() if name in cohorts}
+        return Sources(study, not_run, annotation, missing, checksums, lost)
 
     def _plan_preparation(self, recipe: Recipe, dataset: DatasetSpec) -> Path:
         parts = [self._plan_preparation(part, dataset) for part in recipe.parts.values()]
@@ -227,6 +234,14 @@ class Plan:
             refits.append(self._add_on(data, "refit", key, inputs, work, request, _checksums(group)))
         return refits
 
+    def _plan_validation(self, sources: Sources, data: _Data, refits: list[Path]) -> Path:
+        cohorts = sources.cohorts(data.spec.name)
+        prepared = [self._plan_preparation(own.recipe, own) for own in cohorts if own.recipe]
+        work = [(own.name, sources.probe_map_of(own)) for own in (data.spec, *cohorts)]
+        key = _names(refits), module_code("genesieve.prediction.validation").logic
+        request = Request.in_turn([reading_request(own) for own in (data.spec, *cohorts)])
+        return self._add_on(data, "validate", key, {"refits": refits, "cohorts": prepared}, work, request)
+
     def _plan_check(self) -> Job:
         """One job looks at every method and at the user's own files, before any fit starts."""
         paths, requests, work = [], [], []
@@ -251,6 +266,20 @@ class Plan:
             for name, entry in self.config["datasets"].items()
         }
         return {key: self.config[key] for key in ("name", "seed", "studies")} | {"datasets": datasets}
+
+
+def _recipe(sources: Sources, dataset: DatasetSpec) -> Recipe:
+    """With validation cohorts, it keeps the genes that they share."""
+    assert dataset.recipe
+    if not (cohorts := sources.cohorts(dataset.name)):
+        return dataset.recipe
+    maps = {
+        own.name: own.probe_map for own in (dataset, *cohorts) if own.probe_map and sources.probe_map_of(own)
+    }
+    parts = {own.name: own.recipe for own in (dataset, *cohorts) if own.recipe}
+    return Recipe(
+        dataset.name, files=tuple(maps.values()), parts=parts, shares_genes=True, mapped=tuple(maps)
+    )
 
 
 def _names(paths: Sequence[Path]) -> list[str]:

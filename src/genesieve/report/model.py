@@ -55,6 +55,8 @@ class Claim:
     evidence: str
     stand_in: bool = False
     """Checked on other data than the paper's, so it settles nothing about the paper."""
+    unlisted: bool = False
+    """About a dataset that the study does not have."""
 
 
 class PublishedNumber(NamedTuple):

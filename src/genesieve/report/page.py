@@ -3,7 +3,6 @@
 import io
 import json
 import platform
-import re
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -13,28 +12,36 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ruamel.yaml import YAML
 
 from genesieve import __version__
-from genesieve.files import WORKFLOW
-from genesieve.report.terminal import wrapped
+from genesieve.report.references import references
+from genesieve.report.words import wrapped
 
 SOFTWARE = ("numpy", "scipy", "scikit-learn", "numba", "pandas", "matplotlib", "snakemake")
-BIBTEX_ENTRY = re.compile(r"^@\w+\{([^,]+),.*?^\}", re.MULTILINE | re.DOTALL)
 
 
 def read_sections(paths: Sequence[str]) -> list[dict[str, Any]]:
-    """What `build_study` wrote for each study."""
-    return [json.loads(Path(path).read_bytes()) for path in paths]
+    """What `build_study` wrote for each study, with any that recommends a panel first."""
+    studies = [json.loads(Path(path).read_bytes()) for path in paths]
+    return sorted(studies, key=lambda study: not study["recommends"])
 
 
 def terminal_text(studies: list[dict[str, Any]]) -> str:
-    """The warnings stand before the tables, and again after them, which is all that a full screen shows."""
-    warnings = wrapped([f"{study['name']}: {line}" for study in studies for line in study["warnings"]])
-    parts = [study["terminal"] for study in studies]
-    return "".join([f"\n{warnings}", *parts, f"\n{warnings}"] if warnings else parts)
+    """The answers come after all the tables, since the end is all that a full screen shows."""
+    lines = []
+    for study in studies:
+        start = f"{study['name']}: " if len(studies) > 1 else ""
+        lines += [] if study["cards"] else [start + warning for warning in study["warnings"]]
+        for card in study["cards"]:
+            lines += [
+                "",
+                f"{start}{card['title']}, {card['data']}",
+                " ".join([card["verdict"], *card["support"]]),
+            ]
+    lines += [line for study in studies for words in study["last_words"] for line in ("", words)]
+    return "".join([*(study["terminal"] for study in studies), wrapped(lines)])
 
 
 def render_page(studies: list[dict[str, Any]], settings: dict[str, Any]) -> str:
-    cited = {key for study in studies for key in study["cite"]}
-    references = (WORKFLOW / "config" / "references.bib").read_text(encoding="utf-8")
+    cited = [references()[key] for key in {key for study in studies for key in study["cite"]}]
     templates = Environment(
         loader=PackageLoader("genesieve.report", "assets"),
         autoescape=True,
@@ -49,7 +56,7 @@ def render_page(studies: list[dict[str, Any]], settings: dict[str, Any]) -> str:
         versions={"genesieve": __version__, "Python": platform.python_version()}
         | {name: version(name) for name in SOFTWARE},
         checksums={name: checksum for study in studies for name, checksum in study["checksums"].items()},
-        bibtex="\n\n".join(entry[0] for entry in BIBTEX_ENTRY.finditer(references) if entry[1] in cited),
+        references=sorted(cited, key=lambda reference: reference.line.casefold()),
     )
 
 

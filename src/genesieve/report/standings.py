@@ -1,15 +1,10 @@
-"""Which methods lead by held-out score, on each dataset and over all of them."""
+"""Which methods lead on one dataset, by held-out score."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from genesieve.evaluation.differences import LEVEL
 from genesieve.evaluation.result import Answer, Comparison
-from genesieve.evaluation.statistics import Ranking, friedman, independent_blocks
 from genesieve.report.study import StudyResults
-
-FEWEST_BLOCKS = 3
 
 
 @dataclass(frozen=True)
@@ -21,11 +16,11 @@ class Standing:
     """Best first."""
     baselines: list[str]
     comparisons: dict[tuple[str, str], Comparison]
-    """By (method, rival), where the rival is the best method or a baseline."""
+    """By (method, rival), where the rival is the best method, the recommended one or a baseline."""
 
     @property
     def best(self) -> str:
-        return self.answer.method
+        return self.answer.top
 
     @property
     def close(self) -> list[str]:
@@ -47,48 +42,4 @@ def standing_on(study: StudyResults, dataset: str) -> Standing | None:
         {method: scores.tunings[method].held_out[study.spec.metric].value for method in scores.order},
         [method for method, spec in study.spec.methods.items() if spec.baseline and method in scores.order],
         {(row.method, row.rival): row for row in scores.comparisons},
-    )
-
-
-@dataclass(frozen=True)
-class Overall:
-    ranks: dict[str, float]
-    """Mean ranks, best first."""
-    test: Ranking
-    blocks: list[list[str]]
-    """The datasets, grouped where they share samples."""
-    left_out: list[str]
-    """The methods that lack a result on some dataset."""
-
-    def within_reach(self, method: str) -> list[str]:
-        """This method and those behind it that cannot be told from it. Friedman's test comes first."""
-        start = self.ranks[method]
-        reach = self.test.critical_difference if self.test.p_value < LEVEL else np.inf
-        return [other for other, rank in self.ranks.items() if start <= rank < start + reach]
-
-
-def overall_ranks(study: StudyResults, standings: dict[str, Standing]) -> Overall | None:
-    """None where there are too few independent datasets, or fewer than two methods that ran on all."""
-    if len(standings) < FEWEST_BLOCKS:
-        return None
-    blocks = independent_blocks([(name, *study.spec.datasets[name].origins) for name in standings])
-    rivals = [method for method, spec in study.spec.methods.items() if not spec.control]
-    ran = {method: [method in standing.values for standing in standings.values()] for method in rivals}
-    methods = [method for method, on in ran.items() if all(on)]
-    if blocks.max() + 1 < FEWEST_BLOCKS or len(methods) < 2:
-        return None
-    # Methods that are no better than chance tie, whatever their scores.
-    merits = [
-        [one.values[m] if study.scores[dataset].tunings[m].above_chance else 0 for m in methods]
-        for dataset, one in standings.items()
-    ]
-    test = friedman(np.array(merits), blocks)
-    return Overall(
-        {method: rank for rank, method in sorted(zip(test.mean_ranks.tolist(), methods, strict=True))},
-        test,
-        [
-            [name for name, own in zip(standings, blocks, strict=True) if own == block]
-            for block in np.unique(blocks)
-        ],
-        [method for method, on in ran.items() if any(on) and not all(on)],
     )

@@ -1,9 +1,7 @@
 """A study's datasets and results, loaded for its tables and figures."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from genesieve.config.published import published, published_as
 from genesieve.config.settings import Study
@@ -11,9 +9,12 @@ from genesieve.data.dataset import Dataset
 from genesieve.data.probe_maps import gene_symbols
 from genesieve.evaluation.in_sample import with_refit
 from genesieve.evaluation.metrics import Score
-from genesieve.evaluation.records import Refit
+from genesieve.evaluation.records import Refit, load_refits
 from genesieve.evaluation.result import Result, Scores
 from genesieve.planning.jobs import Sources
+from genesieve.prediction.validation import Validations, load_validations
+
+MOST_IN_DETAIL = 16
 
 
 @dataclass(eq=False)
@@ -29,25 +30,24 @@ class StudyResults:
     """The reason, for the others that were run."""
     side_fits: dict[tuple[str, str], Refit] = field(default_factory=dict)
     """By (dataset, name)."""
+    validations: dict[str, Validations] = field(default_factory=dict)
+    """By dataset."""
     _symbols: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
-    def load(
-        cls, sources: Sources, datasets: Sequence[str], scores: Sequence[str], refit_lists: Sequence[str]
-    ) -> "StudyResults":
-        """From the outputs of the prepare, score and refit jobs."""
-        by_path = {path: Dataset.load(path) for path in set(datasets)}
+    def load(cls, sources: Sources, files: Mapping[str, Sequence[str]]) -> "StudyResults":
+        """From the outputs of the earlier jobs, as the plan names them."""
+        by_path = {path: Dataset.load(path) for path in set(files["datasets"])}
         scored = [name for name in sources.datasets if sources.study.experiments_on(name)]
-        return cls.of(
+        study = cls.of(
             sources,
-            {name: by_path[path] for name, path in zip(sources.datasets, datasets, strict=True)},
-            {name: Scores.load(path) for name, path in zip(scored, scores, strict=True)},
-            {
-                (dataset, name): Refit.load(path.with_name(file))
-                for path in map(Path, refit_lists)
-                for dataset, name, file in json.loads(path.read_bytes())
-            },
+            {name: by_path[path] for name, path in zip(sources.datasets, files["datasets"], strict=True)},
+            {name: Scores.load(path) for name, path in zip(scored, files["scores"], strict=True)},
+            load_refits(files["refits"]),
         )
+        validated = filter(sources.cohorts, scored)
+        study.validations = dict(zip(validated, map(load_validations, files["validations"]), strict=True))
+        return study
 
     @classmethod
     def of(
@@ -64,12 +64,24 @@ class StudyResults:
             if reason := tuning.not_applicable or refit.not_applicable:
                 study.not_applicable[dataset, method] = reason
             else:
-                study.results[dataset, method] = with_refit(datasets[dataset], tuning, refit)
+                study.results[dataset, method] = with_refit(
+                    datasets[dataset], tuning, refit, scores[dataset].fold_of
+                )
         return study
 
     @property
     def spec(self) -> Study:
         return self.sources.study
+
+    @property
+    def is_large(self) -> bool:
+        """Whether there are too many datasets for each to have its own figures and gene tables."""
+        return len(self.datasets) > MOST_IN_DETAIL
+
+    def shows_genes(self, dataset: str) -> bool:
+        """Genes that tell nothing are not shown as if they did, unless a paper lists them."""
+        answer = self.scores[dataset].answer
+        return bool(self.spec.paper or (answer and answer.finding == "signal"))
 
     def score(self, dataset: str, method: str, protocol: str, metric: str = "accuracy") -> Score | None:
         result = self.results.get((dataset, method))

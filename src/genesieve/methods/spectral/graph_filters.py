@@ -83,8 +83,11 @@ class MCFS(_GraphFilter):
         return self
 
     def _regress(self, X: np.ndarray, target: np.ndarray) -> np.ndarray:
-        # LARS stops at an absolute correlation, so the data's unit must not reach it.
-        scale = np.abs(target @ X).max() / len(X) or 1
+        # LARS has absolute tolerances, so the data's unit must not reach it.
+        unit = np.abs(X).max() or 1
+        scale = np.abs(target @ X).max() / unit / len(X) or 1
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the path's end
-            path = lars_path(X, target / scale, method="lasso", max_iter=2 * min(self.n_genes, len(X)))[2]
-        return scale * path[:, np.count_nonzero(path, axis=0) <= self.n_genes][:, -1]
+            path = lars_path(
+                X / unit, target / scale, method="lasso", max_iter=2 * min(self.n_genes, len(X))
+            )[2]
+        return scale / unit * path[:, np.count_nonzero(path, axis=0) <= self.n_genes][:, -1]

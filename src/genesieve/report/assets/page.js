@@ -31,6 +31,64 @@ function search(input) {
   block.querySelector("output").value = `${rows.filter((row) => !row.hidden).length} of ${rows.length} rows`;
 }
 
-document.addEventListener("click", ({ target }) => target.closest("th") && sortBy(target.closest("th")));
+// As in the TSV files, a leading apostrophe stops a spreadsheet from running a name as a formula.
+const asText = (text) => (/^(?![-+][0-9.]+$)[-+=@]./s.test(text) ? `'${text}` : text);
+
+function asTsv(table) {
+  const field = (cell) => {
+    const text = asText(cell.textContent.trim().replace(/\s+/g, " "));
+    return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
+  };
+  return Array.from(table.rows, (row) => Array.from(row.cells, field).join("\t") + "\n").join("");
+}
+
+function save(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+
+async function copy(button, text) {
+  const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+  button.textContent = copied ? "Copied" : "The browser refused; use Download";
+  setTimeout(() => (button.textContent = "Copy"), 2500);
+}
+
+function press(button) {
+  const { do: action, name, genes } = button.dataset;
+  if (action === "list") return save(`${name}.txt`, genes.split("\n").map(asText).join("\n") + "\n");
+  const block = button.closest(".table");
+  const text = asTsv(block.querySelector("table"));
+  return action === "copy" ? copy(button, text) : save(`${block.dataset.name}.tsv`, text);
+}
+
+// Paper cannot scroll, so a wide table is printed in parts that each repeat its first column.
+const PRINTED_COLUMNS = 8;
+
+function splitForPrint(table) {
+  const width = table.rows[0].cells.length;
+  if (width <= PRINTED_COLUMNS + 2) return;
+  for (let start = 1; start < width; start += PRINTED_COLUMNS - 1) {
+    const part = table.cloneNode(true);
+    const unwanted = (cell) => cell.cellIndex && (cell.cellIndex < start || cell.cellIndex >= start + PRINTED_COLUMNS - 1);
+    for (const row of part.rows) Array.from(row.cells).filter(unwanted).forEach((cell) => cell.remove());
+    part.className = "part";
+    table.before(part);
+  }
+  table.className = "whole";
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("th")) sortBy(target.closest("th"));
+  else if (target.dataset.do) press(target);
+});
+document.addEventListener("keydown", ({ target, key }) => key === "Enter" && target.matches("th") && sortBy(target));
 document.addEventListener("input", ({ target }) => search(target));
-window.addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((part) => (part.open = true)));
+window.addEventListener("beforeprint", () => {
+  document.querySelectorAll("details:not([open])").forEach((part) => (part.open = true, part.dataset.shut = ""));
+  document.querySelectorAll("table:not([class])").forEach(splitForPrint);
+});
+window.addEventListener("afterprint", () => {
+  document.querySelectorAll("[data-shut]").forEach((part) => (part.open = false, delete part.dataset.shut));
+  document.querySelectorAll("table.part").forEach((part) => part.remove());
+  document.querySelectorAll("table.whole").forEach((table) => table.removeAttribute("class"));
+});

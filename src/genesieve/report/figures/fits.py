@@ -10,10 +10,11 @@ from matplotlib.colors import Normalize
 from matplotlib.image import AxesImage
 from matplotlib.patches import Rectangle
 
-from genesieve.report.figures.style import add_legend, label, line_of, new_panels, panel_title
+from genesieve.report.figures.style import add_legend, label, line_of, log_axis, new_panels, panel_title
 from genesieve.report.model import Picture
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.cells import METRIC_NAMES, dataset_title, listed, value_text
+from genesieve.report.tables.cells import dataset_title, value_text
+from genesieve.report.words import METRIC_NAMES, capitalised, listed
 
 MOST_TICKS = 6
 
@@ -30,7 +31,7 @@ def parameters_figure(study: StudyResults, dataset: str) -> Picture | None:
         return None
     figure, panels = new_panels(len(maps) + len(curves), 3, 1.75)
     metric = METRIC_NAMES[study.spec.metric]
-    unit = f"{metric.capitalize()}, %"
+    unit = f"{capitalised(metric)}, %"
     # One scale for all panels, so that a point or two of noise does not look like a trend.
     values = 100 * np.concatenate([results[method].grid_scores for method in results if varied[method]])
     lowest, highest = np.nanmin(values), np.nanmax(values)
@@ -116,13 +117,12 @@ def convergence_figure(study: StudyResults) -> Picture | None:
     marks = {}
     for panel, (dataset, by_method) in zip(panels, traces.items(), strict=True):
         for method, trace in by_method.items():
-            # Logarithms on a linear axis, since a logarithmic one takes several times as long to draw.
             steps = np.log10(np.arange(1, len(trace) + 1))
             (marks[method],) = panel.plot(
                 steps, trace, **line_of(study, method), markevery=[-1], linewidth=0.9
             )
         ticks = [n for n in (1, 3, 10, 30, 100, 300, 1000, 10_000) if n <= max(map(len, by_method.values()))]
-        panel.set_xticks(np.log10(ticks), map(str, ticks))
+        log_axis(panel, ticks)
         panel.set(yticks=[0, 1], title=panel_title(study, dataset))
     figure.supxlabel("Iteration")
     figure.supylabel("Objective, scaled")

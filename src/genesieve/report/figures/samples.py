@@ -7,7 +7,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch
 
-from genesieve.report.figures.style import CLASS_COLOURS, PAGE_WIDTH, add_legend, label, new_figure
+from genesieve.report.figures.style import PAGE_WIDTH, add_legend, class_colour, label, new_figure
 from genesieve.report.model import Picture
 from genesieve.report.standings import Standing
 from genesieve.report.study import StudyResults
@@ -43,7 +43,7 @@ def embedding_figure(study: StudyResults, dataset: str) -> Picture | None:
         (marks[str(name)],) = panel.plot(
             *points[:, data.y == code].reshape(-1, 2).T,
             "o^sDvP"[code % 6],
-            color=_class_colour(code),
+            color=class_colour(code),
             markersize=size,
             markeredgewidth=0,
             alpha=0.85,
@@ -65,17 +65,13 @@ def _unit_square(plane: np.ndarray) -> np.ndarray:
     return np.where(spans > 0, (plane - plane.min(axis=0)) / np.where(spans > 0, spans, 1), 0.5)
 
 
-def _class_colour(code: int) -> str:
-    return CLASS_COLOURS[code % len(CLASS_COLOURS)]
-
-
 def genes_figure(lists: GeneLists, standing: Standing) -> Picture | None:
-    """The top genes of the best method that lists any. A baseline is shown only if there is no other."""
+    """Of the recommended method, else the best that lists genes. A baseline comes last."""
     study, dataset = lists.study, lists.dataset
     candidates = [method for method in standing.values if method in lists.results]
     if not candidates:
         return None
-    method = min(candidates, key=lambda name: name in standing.baselines)
+    method = min(candidates, key=lambda name: (name in standing.baselines, name != standing.answer.method))
     values, data = lists.results[method].top_values, study.datasets[dataset]
     genes = lists.results[method].genes[: values.shape[1]]
     values = values / np.abs(values).max(axis=0)  # or the squares of extreme values leave the floats' range
@@ -85,7 +81,7 @@ def genes_figure(lists: GeneLists, standing: Standing) -> Picture | None:
 
     figure, ((panel,),) = new_figure(width=PAGE_WIDTH, height=max(0.5 + 0.11 * len(genes), 1.1))
     image = panel.imshow(scores[samples][:, by_class].T, cmap="RdBu_r", vmin=-3, vmax=3, aspect="auto")
-    strip = np.array([[to_rgb(_class_colour(code)) for code in data.y[samples]]])
+    strip = np.array([[to_rgb(class_colour(code)) for code in data.y[samples]]])
     panel.imshow(strip, extent=(-0.5, len(samples) - 0.5, -0.8, -1.6), aspect="auto")
     panel.vlines(
         np.cumsum(np.bincount(data.y))[:-1] - 0.5, -1.6, len(genes) - 0.5, color="black", linewidth=0.6
@@ -103,7 +99,7 @@ def genes_figure(lists: GeneLists, standing: Standing) -> Picture | None:
     panel.tick_params(length=0)
     figure.colorbar(image, label="z-score", ticks=[-3, 0, 3], fraction=0.02, pad=0.01)
     add_legend(
-        figure, {str(name): Patch(color=_class_colour(code)) for code, name in enumerate(data.class_names)}
+        figure, {str(name): Patch(color=class_colour(code)) for code, name in enumerate(data.class_names)}
     )
     caption = (
         f"The top {len(genes)} of {method}'s genes after preprocessing, each standardised over the samples "

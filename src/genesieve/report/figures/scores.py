@@ -3,14 +3,18 @@
 import numpy as np
 from matplotlib.lines import Line2D
 
-from genesieve.report.figures.style import add_legend, colour_of, label, new_panels, panel_title
+from genesieve.report.figures.style import (
+    ROW_HEIGHT,
+    add_legend,
+    colour_of,
+    label,
+    new_panels,
+    panel_title,
+    stripe,
+)
 from genesieve.report.model import Picture
-from genesieve.report.standings import Overall
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.answer import ranking_words
-from genesieve.report.tables.cells import METRIC_NAMES
-
-ROW_HEIGHT = 0.125  # inches
+from genesieve.report.words import METRIC_NAMES, capitalised
 
 
 def accuracy_figure(study: StudyResults) -> Picture:
@@ -31,8 +35,7 @@ def accuracy_figure(study: StudyResults) -> Picture:
             [study.paper_value(dataset, method, metric) for method in results], dtype=float
         )
         any_paper |= bool(np.isfinite(paper).any())
-        for row in range(0, len(methods), 2):  # stripes lead the eye from the names to the far panels
-            panel.axhspan(row - 0.5, row + 0.5, color="#EEEEEE", linewidth=0, zorder=0)
+        stripe(panel, len(methods))
         panel.hlines(rows, low, high, colors=colours, linewidth=1.2)
         panel.scatter(value, rows, s=13, c=colours, linewidths=0, zorder=3)
         panel.plot(
@@ -42,11 +45,9 @@ def accuracy_figure(study: StudyResults) -> Picture:
         panel.set(xlim=(100 * lowest - 3, 103), ylim=(len(methods) - 0.4, -0.6), yticks=[])
         panel.locator_params(axis="x", nbins=5, steps=[1, 2, 5, 10])
         panel.set_title(panel_title(study, dataset))
-        panel.grid(axis="x", color="#D8D8D8")
         if panel.get_subplotspec().is_first_col():
             panel.set_yticks(range(len(methods)), [label(method, 24) for method in methods])
-            panel.tick_params(axis="y", length=0)
-    figure.supxlabel(f"{METRIC_NAMES[metric].capitalize()}, %")
+    figure.supxlabel(f"{capitalised(METRIC_NAMES[metric])}, %")
     marks = {
         "Held out, 95% interval": Line2D([], [], color="#555555", marker="o"),
         "In sample": Line2D(
@@ -69,30 +70,3 @@ def accuracy_figure(study: StudyResults) -> Picture:
         "method."
     )
     return Picture("accuracy", "In-sample against held-out accuracy", caption, figure)
-
-
-def ranks_figure(study: StudyResults, overall: Overall) -> Picture:
-    """A critical-difference diagram with a row per method, which stays legible with twenty of them."""
-    methods, ranks = list(overall.ranks), list(overall.ranks.values())
-    figure, (panel,) = new_panels(1, 1, 0.8 + 1.1 * ROW_HEIGHT * len(methods))
-    rows, reach = range(len(methods)), overall.test.critical_difference
-    panel.scatter(
-        ranks, rows, s=18, c=[colour_of(study, method) for method in methods], linewidths=0, zorder=3
-    )
-    panel.set_yticks(rows, [label(method, 24) for method in methods])
-    panel.grid(axis="y")
-
-    groups: dict[int, int] = {}  # the first row of each longest run that ends on a given row
-    for row, method in enumerate(methods):
-        groups.setdefault(methods.index(overall.within_reach(method)[-1]), row)
-    spans = [(first, last) for last, first in groups.items() if last > first]
-    right, step = max(len(methods), 1 + reach), max(len(methods), 1 + reach) / 35
-    for number, (first, last) in enumerate(spans, 1):
-        panel.plot([right + step * number] * 2, [first, last], color="black", linewidth=1.6)
-    panel.plot([1, 1 + reach], [-1.1, -1.1], color="black", marker="|", linewidth=0.8)
-    panel.annotate(f"Critical difference, {reach:.1f}", (1, -1.1), (0, 4), textcoords="offset points")
-    panel.set(xlim=(1 - step, right + step * (len(spans) + 1)), ylim=(len(methods) - 0.4, -2.6))
-    panel.set_xticks(range(1, len(methods) + 1, 1 + len(methods) // 11))
-    panel.set_xlabel("Mean rank (1 is best)")
-    caption = f"{ranking_words(overall)} A bar at the right joins methods that cannot be told apart."
-    return Picture("ranks", "Critical-difference diagram", caption, figure)

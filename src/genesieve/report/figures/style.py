@@ -3,7 +3,8 @@
 import math
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from colorsys import hsv_to_rgb
 from functools import cache
 from itertools import cycle
 from typing import Any
@@ -11,6 +12,8 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
@@ -19,6 +22,7 @@ from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import dataset_title
 
 COLUMN_WIDTH, PAGE_WIDTH = 3.4, 7.0  # inches
+ROW_HEIGHT = 0.125
 STYLE: dict[Any, Any] = {
     "font.family": "DejaVu Sans",
     "font.size": 7,
@@ -46,10 +50,28 @@ STYLE: dict[Any, Any] = {
 # Paul Tol's "muted" scheme, whose nine colours stay apart under colour blindness.
 PALETTE = ("#882255", "#332288", "#44AA99", "#999933", "#88CCEE", "#117733", "#CC6677", "#AA4499", "#DDCC77")
 # Colours repeat from one family of methods to the next, and the marker and the line tell them apart.
-MARKS = (("s", "--"), ("o", "-"), ("^", "-."), ("h", "-"), ("d", "--"))
-BASELINE_LOOKS = (("#999999", "X"), ("#000000", "D"), ("#666666", "v"), ("#444444", "+"), ("#777777", "x"))
-# Okabe and Ito's scheme, so that a class is never taken for a method.
+MARKS = (("s", "--"), ("o", "-"), ("^", "-."), ("h", "-"), ("d", "--"), ("p", "-."))
+BASELINE_LOOKS = (
+    ("#999999", "X"),
+    ("#000000", "D"),
+    ("#666666", "v"),
+    ("#444444", "+"),
+    ("#777777", "x"),
+    ("#888888", "<"),
+)
+# Okabe and Ito's scheme, so that a class is never taken for a method, and then some that differ from those.
 CLASS_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000")
+CLASS_COLOURS_BEYOND = (
+    "#6A3D9A",
+    "#999999",
+    "#8C510A",
+    "#A6D854",
+    "#E7298A",
+    "#F0E442",
+    "#004D40",
+    "#FDBFA0",
+    "#1A1A8C",
+)
 
 
 def new_figure(
@@ -73,11 +95,34 @@ def new_panels(
     return figure, list(axes.flat[:number])
 
 
+def stripe(panel: Axes, n_rows: int) -> None:
+    """Stripes lead the eye from the rows' names to the far panels."""
+    for row in range(0, n_rows, 2):
+        panel.axhspan(row - 0.5, row + 0.5, color="#EEEEEE", linewidth=0, zorder=0)
+    panel.grid(axis="x", color="#D8D8D8")
+    panel.tick_params(axis="y", length=0)
+
+
+def log_axis(panel: Axes, ticks: Sequence[float]) -> None:
+    """For logarithms on a linear axis, since a logarithmic one takes several times as long to draw."""
+    panel.set_xticks(np.log10(ticks), [f"{tick:g}" for tick in ticks])
+
+
+def class_colour(code: int) -> str:
+    named = (*CLASS_COLOURS, *CLASS_COLOURS_BEYOND)
+    # Steps of the golden ratio never come back to a hue.
+    return named[code] if code < len(named) else to_hex(hsv_to_rgb(code * 0.618034 % 1, 0.6, 0.85))
+
+
 def add_legend(figure: Figure, marks: Mapping[str, Artist], **options: Any) -> None:
     """Above the panels, in as many columns as fit. The figure grows to make room."""
     names = [label(name, 30) for name in marks]
     inches = [0.4 + 0.055 * len(name) for name in names]
-    columns = len(names) if sum(inches) < figure.get_figwidth() else int(figure.get_figwidth() / max(inches))
+    columns = (
+        len(names)
+        if sum(inches) < figure.get_figwidth()
+        else max(int(figure.get_figwidth() / max(inches)), 1)
+    )
     figure.set_figheight(figure.get_figheight() + 0.15 * math.ceil(len(names) / columns))
     figure.legend(
         marks.values(), names, loc="outside upper center", ncols=columns, columnspacing=1, **options

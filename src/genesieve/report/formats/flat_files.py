@@ -2,26 +2,39 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations
 from pathlib import Path
 
+import numpy as np
+
+from genesieve.evaluation.metrics import positives_of
 from genesieve.evaluation.result import PROTOCOLS
 from genesieve.files import atomic
 from genesieve.report.formats.text import spreadsheet_text
 from genesieve.report.model import Findings
+from genesieve.report.overall import Overall
 from genesieve.report.study import StudyResults
+from genesieve.report.tables.panel import panel_genes
 
 Row = Sequence[str | float | None]
 GENE_COLUMNS = "dataset method rank gene symbol score"
 
 
-def write_flat_files(study: StudyResults, findings: Findings, folder: Path) -> None:
+def write_flat_files(study: StudyResults, findings: Findings, overall: Overall | None, folder: Path) -> None:
     absent = [key for key in study.spec.experiments if key not in study.results]
     files: dict[str, tuple[str, Iterable[Row]]] = {
         "scores": ("dataset method protocol metric value low high paper", _scores(study)),
         "answer": ("dataset finding method metric value low high n_genes k", _answers(study)),
         "comparisons": ("dataset method rival difference low high p", _comparisons(study)),
         "genes": (GENE_COLUMNS, gene_rows(study)),
-        "samples": ("dataset method sample label fold cluster prediction", _samples(study)),
+        "samples": ("dataset method sample label fold cluster prediction score", _samples(study)),
+        "panel": (
+            "dataset method rank gene symbol name chosen class direction log_fold_change",
+            _panels(study),
+        ),
+        "sizes": ("dataset method size n_genes value low high", _sizes(study)),
+        "validation": ("dataset cohort method sample label prediction", _validated(study)),
+        "pairs": ("size method rival difference low high p", _pairs(overall) if overall else ()),
         "timings": (
             "dataset method fit_seconds",
             [(*key, run.fit_seconds) for key, run in study.results.items()],
@@ -56,15 +69,44 @@ def _scores(study: StudyResults) -> Iterator[Row]:
                 paper = study.paper_value(dataset, method, metric) if protocol == "in_sample" else None
                 ends = (round(value, 12) + 0.0 for value in (score.value, score.low, score.high))
                 yield dataset, method, protocol, metric, *ends, paper
+    for dataset, validations in study.validations.items():
+        for (method, cohort), validation in validations.items():
+            for metric in study.spec.task.metrics if validation.scores else ():
+                yield dataset, method, f"external:{cohort}", metric, *validation.scores[metric][:3], None
 
 
 def _answers(study: StudyResults) -> Iterator[Row]:
     for dataset, scores in study.scores.items():
         if answer := scores.answer:
-            result = study.results.get((dataset, answer.method))
-            n_genes = len(result.genes if result.selects else result.candidates) if result else None
-            ends = answer.value, answer.low, answer.high
-            yield dataset, answer.finding, answer.method, study.spec.metric, *ends, n_genes, None
+            result = study.results.get((dataset, answer.method)) if answer.point is not None else None
+            method, n_genes = (answer.method, result.n_final) if result else (None, None)
+            yield dataset, answer.finding, method, answer.metric, *answer.score[:3], n_genes, None
+
+
+def _panels(study: StudyResults) -> Iterator[Row]:
+    for dataset, scores in study.scores.items():
+        for rank, gene in enumerate(panel_genes(study, dataset), 1):
+            yield dataset, scores.answer.method if scores.answer else "", rank, *gene
+
+
+def _sizes(study: StudyResults) -> Iterator[Row]:
+    return ((*key, *own[:5]) for key, result in study.results.items() for own in result.by_size)
+
+
+def _validated(study: StudyResults) -> Iterator[Row]:
+    for dataset, validations in study.validations.items():
+        for (method, cohort), own in validations.items():
+            yield from (
+                (dataset, cohort, method, *row)
+                for row in zip(own.samples, own.labels, own.calls, strict=True)
+            )
+
+
+def _pairs(overall: Overall) -> Iterator[Row]:
+    rankings = {"tuned": overall.tuned} | {str(size): own for size, own in overall.matched.items()}
+    for size, ranking in rankings.items():
+        for pair in permutations(ranking.mean_ranks, 2):
+            yield size, *pair, *ranking.gain(*pair), ranking.p(*pair)
 
 
 def _comparisons(study: StudyResults) -> Iterator[Row]:
@@ -81,7 +123,28 @@ def gene_rows(study: StudyResults) -> Iterator[Row]:
 def _samples(study: StudyResults) -> Iterator[Row]:
     for (dataset, method), result in study.results.items():
         data, fold_of = study.datasets[dataset], study.scores[dataset].fold_of[0]
+        leads = (
+            _leads(result.predicted_scores[0], positives_of(data)) if study.spec.task.saves_models else None
+        )
         for row, sample in enumerate(data.samples):
             label, predicted = (str(data.class_names[code[row]]) for code in (data.y, result.predicted[0]))
             cluster = int(result.clusters[row]) + 1 if len(result.clusters) else None
-            yield dataset, method, sample, label, int(fold_of[row]) + 1, cluster, predicted
+            yield (
+                dataset,
+                method,
+                sample,
+                label,
+                int(fold_of[row]) + 1,
+                cluster,
+                predicted,
+                leads[row] if leads else None,
+            )
+
+
+def _leads(scores: np.ndarray, sought: list[int]) -> list[float | None]:
+    """How far the positive class, or of more than two the called one, scores above the next."""
+    if len(sought) == 1:
+        leads = scores[:, sought[0]] - scores[:, 1 - sought[0]]
+    else:
+        leads = np.diff(np.sort(scores, axis=1)[:, -2:]).ravel()
+    return [round(lead, 4) if abs(lead) < 1e20 else None for lead in leads.tolist()]

@@ -97,8 +97,8 @@ def _sheet_value(cell: Cell) -> str | float:
     return float(cell.text) if is_number else cell.text
 
 
-def write_figure(picture: Picture, stem: Path) -> bytes:
-    """Writes the PNG and the PDF, and returns a smaller PNG of fewer colours for the page."""
+def write_figure(picture: Picture, stem: Path) -> tuple[bytes, bytes]:
+    """Writes the PNG and the PDF. Returns them for the page, the PNG with fewer colours."""
     figure = picture.figure
     figure.set_dpi(DPI)
     canvas = FigureCanvasAgg(figure)
@@ -114,4 +114,4 @@ def write_figure(picture: Picture, stem: Path) -> bytes:
         [255 if level > 245 else level for level in small.getpalette() or []]
     )  # white stays white
     small.save(png, "png")
-    return png.getvalue()
+    return png.getvalue(), Path(f"{stem}.pdf").read_bytes()

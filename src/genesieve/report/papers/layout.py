@@ -11,14 +11,8 @@ from genesieve.evaluation.result import PROTOCOLS
 from genesieve.report.model import Cell, Table
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Unavailable
-from genesieve.report.tables.cells import (
-    CHANCE_NOTE,
-    METRIC_NAMES,
-    datasets_table,
-    listed,
-    percent,
-    score_cell,
-)
+from genesieve.report.tables.cells import CHANCE_NOTE, datasets_table, percent, score_cell
+from genesieve.report.words import METRIC_NAMES, listed
 
 Row: TypeAlias = list[str | Cell]
 Measure: TypeAlias = Callable[[Reproduction, str, str], Cell]

@@ -10,7 +10,8 @@ from genesieve.report.model import Cell, PublishedNumber, Table
 from genesieve.report.papers.ljelsr.measures import SELECTORS, refuse_few_symbols
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Unavailable, p_number
-from genesieve.report.tables.cells import METRIC_NAMES, percent
+from genesieve.report.tables.cells import percent
+from genesieve.report.words import METRIC_NAMES
 
 # The papers round their percentages to one decimal at most.
 ROUNDING = 0.0005
@@ -50,6 +51,8 @@ def _readings(paper: Reproduction, number: PublishedNumber) -> Readings:
             continue
         if number.measure == "n_genes":
             readings[row] = [*map(float, result.n_used), *map(float, result.fold_n_used)]
+            if not result.selects:  # a forest needs only some of the genes that it is given
+                readings[f"{row}, all that it is given"] = [float(len(result.candidates))]
         else:
             readings |= _accuracies(paper, dataset, row)
     return readings

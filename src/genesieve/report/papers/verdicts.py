@@ -10,7 +10,8 @@ from genesieve.evaluation.result import PROTOCOLS
 from genesieve.report.model import Claim, Verdict
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Unavailable
-from genesieve.report.tables.cells import METRIC_NAMES, listed, percent
+from genesieve.report.tables.cells import percent
+from genesieve.report.words import METRIC_NAMES, listed
 
 
 class Outcome(NamedTuple):
@@ -65,16 +66,17 @@ def claims_on(
             for name in names
             if name in settling & {*paper.datasets} and paper.spec.datasets[name].custom
         ]
+        unlisted = [name for name in names if name not in paper.datasets]
         for protocol in PROTOCOLS if by_protocol else [""]:
             try:
-                if unlisted := [name for name in names if name not in paper.datasets]:
+                if unlisted:
                     raise Unavailable(f"The study does not list {listed(unlisted)}.")
                 verdict, evidence = check(paper, subject, *filter(None, [protocol]))
                 if changed:
                     evidence += f" The config has its own definition of {listed(changed)}."
             except Unavailable as gap:
                 verdict, evidence = "not run", str(gap)
-            yield Claim(f"{text} on {place}", protocol, verdict, evidence, stand_in=subject in rest)
+            yield Claim(f"{text} on {place}", protocol, verdict, evidence, subject in rest, bool(unlisted))
 
 
 def _names(subject: str | tuple[str, ...]) -> tuple[str, ...]:

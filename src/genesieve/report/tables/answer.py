@@ -4,49 +4,45 @@ from collections import Counter
 
 from genesieve.config.settings import BATCH_ONLY
 from genesieve.errors import counted
-from genesieve.evaluation.differences import LEVEL
 from genesieve.report.model import Cell, Claim, Findings, PublishedNumber, Table
-from genesieve.report.standings import Overall, Standing
+from genesieve.report.overall import Overall
+from genesieve.report.sentences import confounded_words
+from genesieve.report.standings import Standing
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.cells import METRIC_NAMES, dataset_title, interval_text, listed, p_text, percent
+from genesieve.report.tables.cells import dataset_title, interval_text, number_cell
+from genesieve.report.tables.ranks import firmness_words, ranking_words
+from genesieve.report.words import METRIC_NAMES, listed
 
 
 def warnings(study: StudyResults, standings: dict[str, Standing]) -> list[str]:
-    """What a reader must know before any score: the datasets that are confounded, or show no signal."""
-    lines = [
-        _confounded(study, dataset, standing)
-        for dataset, standing in standings.items()
-        if standing.answer.finding == "confounded"
+    """What a reader must know before any score: the datasets that are confounded."""
+    return [
+        confounded_words(study, name, own)
+        for name, own in standings.items()
+        if own.answer.finding == "confounded"
     ]
-    silent = [dataset for dataset, standing in standings.items() if standing.answer.finding == "no signal"]
-    if len(silent) == 1:
-        answer = standings[silent[0]].answer
-        lines.append(
-            f"No signal in {silent[0]}: no method is clearly better than guessing. The best has a held-out "
-            f"{METRIC_NAMES[study.spec.metric]} of {interval_text(*answer[2:5])}%, and guessing gives "
-            f"{percent(answer.chance)}%."
-        )
-    elif silent:
-        lines.append(f"No signal in {listed(silent)}: there, no method is clearly better than guessing.")
-    return lines
-
-
-def _confounded(study: StudyResults, dataset: str, standing: Standing) -> str:
-    causes = listed([*(f"its {name}" for name in study.datasets[dataset].batches), "its total"])
-    return (
-        f"Confounded: in {dataset}, a sample's class follows from {causes} with no gene at all "
-        f"({METRIC_NAMES[study.spec.metric]} {percent(standing.values[BATCH_ONLY])}%). The genes do not "
-        f"clearly do better ({percent(standing.answer.value)}%), so they may show only how the samples were "
-        "processed."
-    )
 
 
 def headlines(
-    study: StudyResults, standings: dict[str, Standing], overall: Overall | None, findings: Findings
+    study: StudyResults,
+    standings: dict[str, Standing],
+    overall: Overall | None,
+    findings: Findings,
+    told: bool,
 ) -> list[str]:
+    """`told` says that each dataset's own answer is given beside these."""
     lines = [_published_tally(findings.numbers), *claim_tallies(findings.claims)]
+    if any(claim.unlisted for claim in findings.claims):
+        lines.append(
+            "This run lacks some of the paper's datasets. `make papers`, or `genesieve run papers`, "
+            "fetches them."
+        )
     if overall:
-        lines.append(ranking_words(overall))
+        lines += [ranking_words(overall), firmness_words(overall) if study.is_large else ""]
+    if not told and (
+        silent := [name for name, own in standings.items() if own.answer.finding == "no signal"]
+    ):
+        lines.append(f"No signal in {listed(silent)}: there, no method is clearly better than guessing.")
     if not standings:
         lines.append("No method can be recommended, since none was ranked on any dataset.")
     if absent := [dataset for dataset in study.spec.datasets if dataset not in standings]:
@@ -95,55 +91,30 @@ def claim_tallies(claims: list[Claim]) -> list[str]:
     return lines
 
 
-def ranking_words(overall: Overall) -> str:
-    """It names no winner that the test does not single out."""
-    start = f"Over {len(overall.blocks)} independent datasets"
-    test = f"(Friedman test, {p_text(overall.test.p_value)})"
-    front = overall.within_reach(next(iter(overall.ranks)))
-    behind = [method for method in overall.ranks if method not in front]
-    if overall.test.p_value >= LEVEL or not behind:
-        return f"{start}, no method is clearly ahead of another {test}."
-    if len(front) == 1:
-        return f"{start}, {front[0]} is clearly ahead of all others {test}."
-    return f"{start}, {len(front)} methods share the lead. Clearly behind: {listed(behind)} {test}."
-
-
 def best_methods(study: StudyResults, standings: dict[str, Standing]) -> Table:
     rows: list[list[str | Cell]] = []
     for dataset, standing in standings.items():
-        answer = standing.answer
-        score = Cell(interval_text(answer.value, answer.low, answer.high), 100 * answer.value)
-        row: list[str | Cell] = [dataset_title(study, dataset), Cell(answer.finding, bold=True)]
-        if answer.finding == "signal":
-            rows.append([*row, answer.method, score, _close(standing), _against_baselines(standing)])
-        else:
-            rows.append([*row, "none", score, "", ""])
-    header = ["Dataset", "Finding", "Top method", f"Held-out {METRIC_NAMES[study.spec.metric]}, %"]
-    header += ["Not clearly worse", "Beats the baselines?"]
+        answer, data = standing.answer, study.datasets[dataset]
+        result = study.results.get((dataset, answer.method)) if answer.recommends else None
+        rivals = [
+            name for name in standing.values if name != standing.best and not study.spec.methods[name].control
+        ]
+        n_close = sum(name in standing.close for name in rivals)
+        rows.append(
+            [
+                dataset_title(study, dataset),
+                *map(number_cell, (len(data.y), data.n_classes)),
+                Cell(answer.finding, bold=True),
+                Cell(interval_text(*answer.score[:3]), 100 * answer.score.value),
+                answer.method if result else "none",
+                number_cell(result.n_final if result else None),
+                Cell(f"{n_close} of {len(rivals)}", n_close) if result else "",
+            ]
+        )
+    header = ["Dataset", "Samples", "Classes", "Finding", f"Held-out {METRIC_NAMES[study.spec.metric]}, %"]
+    header += ["Smallest good choice" if study.spec.max_genes else "Top method", "Genes"]
+    header.append("Methods not clearly worse than the top one")
     return Table("best_methods", "The answer on each dataset", header, rows)
-
-
-def _close(standing: Standing) -> str:
-    close = standing.close
-    beaten = [method for method in standing.values if method not in (standing.best, *close)]
-    if not close:
-        return "None: the rest are clearly worse" if beaten else "No other method"
-    if len(close) > 2 and not beaten:
-        return "Every other method"
-    return f"All but {listed(beaten)}" if len(close) > len(beaten) + 2 else listed(close)
-
-
-def _against_baselines(standing: Standing) -> str:
-    others = [baseline for baseline in standing.baselines if baseline != standing.best]
-    if not standing.baselines:
-        return "No baseline was run"
-    beaten = [baseline for baseline in others if standing.best_beats(baseline)]
-    unbeaten = [baseline for baseline in others if baseline not in beaten]
-    if standing.best in standing.baselines:
-        return f"No: {standing.best} is one" + (f", and beats {listed(beaten)}" if beaten else "")
-    if not beaten:
-        return f"No: not clearly better than {listed(unbeaten)}"
-    return f"Only {listed(beaten)}, not {' or '.join(unbeaten)}" if unbeaten else f"Yes: {listed(beaten)}"
 
 
 def claims_table(claims: list[Claim]) -> Table:
@@ -158,10 +129,17 @@ def claims_table(claims: list[Claim]) -> Table:
             claim.evidence,
         ]
         for claim in sorted(claims, key=order)
+        if not claim.unlisted
     ]
     note = (
         "A claim holds, or does not, only beyond the noise of samples, splits and starts. Otherwise it is "
         "inconclusive. Differences are in percentage points, with 95% intervals."
     )
     header = ["Claim", "Protocol", "Verdict", "Evidence"]
-    return Table("claims", "The paper's claims, checked", header, rows, [note] if rows else [])
+    notes = [note] if rows else []
+    if n_unlisted := sum(claim.unlisted for claim in claims):
+        notes.append(
+            f"Not run: {counted(n_unlisted, 'more claim')} about datasets that this run lacks. claims.tsv "
+            "lists them."
+        )
+    return Table("claims", "The paper's claims, checked", header, rows, notes)

@@ -13,7 +13,8 @@ from genesieve.errors import InputError
 from genesieve.evaluation.enrichment import enrich
 from genesieve.report.model import Cell, Table
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.cells import dataset_title, listed
+from genesieve.report.tables.cells import dataset_title
+from genesieve.report.words import listed
 
 TERMS_PER_LIST = 5
 # Whether the background is the genes that the dataset measured, and how a note describes it.
@@ -143,7 +144,7 @@ def gene_tables(study: StudyResults) -> list[Table]:
     lists = [
         (dataset, method)
         for (dataset, method), result in study.results.items()
-        if len(result.genes) and not study.spec.methods[method].variant
+        if len(result.genes) and _is_worth_testing(study, dataset, method)
     ]
     terms = Table(
         "enriched_terms",
@@ -179,6 +180,16 @@ def gene_tables(study: StudyResults) -> list[Table]:
                     table.rows.append([title, "all", gap.status, *[""] * (len(table.header) - 3)])
                     table.notes.append(note)
     return [table for table, _ in wanted if table.rows]
+
+
+def _is_worth_testing(study: StudyResults, dataset: str, method: str) -> bool:
+    answer, spec = study.scores[dataset].answer, study.spec.methods[method]
+    is_answer = bool(answer and answer.method == method)
+    return (
+        study.shows_genes(dataset)
+        and not (spec.variant or spec.control)
+        and (is_answer or not study.is_large)
+    )
 
 
 def _term_rows(biology: Biology, dataset: str, method: str) -> Iterator[list[str | Cell]]:

@@ -1,7 +1,7 @@
 """Cells and names that many tables share."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,13 +9,6 @@ from genesieve.config.experiment import Point, Step
 from genesieve.report.model import Cell, Table
 from genesieve.report.study import StudyResults
 
-METRIC_NAMES = {
-    "accuracy": "accuracy",
-    "balanced_accuracy": "balanced accuracy",
-    "nmi": "NMI",
-    "ari": "ARI",
-    "n_genes": "genes",
-}
 CHANCE_NOTE = "† No better than chance."
 
 
@@ -54,14 +47,6 @@ def dataset_title(study: StudyResults, name: str) -> str:
     if study.spec.datasets[name].subset_of:
         return f"{name} (subset)"
     return f"{name} (stand-in)" if is_stand_in(study, name) else name
-
-
-def listed(names: Iterable[str], most: int | None = None) -> str:
-    """`a, b and c`; or `a, b and 5 more`."""
-    items = list(names)
-    if most and len(items) > most + 1:
-        items[most:] = [f"{len(items) - most} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def value_text(value: object) -> str:

@@ -18,6 +18,13 @@ class GeneLists:
         """Of the methods that list genes."""
         self._sets = {method: set(result.genes.tolist()) for method, result in self.results.items()}
 
+    def names(self) -> dict[str, list[str]]:
+        """Each method's genes, best first, by symbol where they have one."""
+        ids, symbols = self.study.datasets[self.dataset].genes, self.study.symbols(self.dataset)
+        return {
+            method: [symbols[gene] or ids[gene] for gene in own.genes] for method, own in self.results.items()
+        }
+
     def trust_table(self) -> Table:
         rows: list[list[str | Cell]] = []
         for method, result in self.results.items():

@@ -1,31 +1,45 @@
 """What was done, as a methods paragraph, a table of settings and citation keys."""
 
 import json
+import math
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from genesieve import __version__
-from genesieve.config.experiment import Experiment
+from genesieve.config.experiment import Experiment, name_and_value
 from genesieve.errors import counted
 from genesieve.evaluation.held_out import RESAMPLES
 from genesieve.evaluation.tasks.task import LINEAR_SVM
 from genesieve.report.model import Cell, Table
-from genesieve.report.standings import Overall
+from genesieve.report.overall import Overall
+from genesieve.report.references import Citations
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.cells import METRIC_NAMES, listed, preprocessing_text, value_text
+from genesieve.report.tables.cells import value_text
+from genesieve.report.words import METRIC_NAMES, listed, uncapitalised
+
+STEP_WORDS = {
+    "log2": "transformed by log₂(x + 1)",
+    "cpm": "scaled to counts per million",
+    "median_ratio": "divided by median-of-ratios size factors",
+    "floor": "floored at {}",
+    "ceiling": "capped at {}",
+    "standardize_genes": "standardised within each gene",
+    "standardize_samples": "standardised within each sample",
+    "minmax": "scaled to each gene's range",
+    "shift": "shifted to start at 0 in each gene",
+    "top_variance": "kept for the {:,} most variable genes",
+    "keep_genes": "kept for a given list of genes",
+}
 
 
-def methods_paragraph(study: StudyResults, overall: Overall | None, analyses: set[str]) -> str:
+def methods_paragraph(
+    study: StudyResults, overall: Overall | None, analyses: set[str], cite: Citations
+) -> str:
     """It speaks only of what ran. `analyses` names the tables of gene annotation that have numbers."""
     if not study.results:
         return ""
     spec, (datasets, methods) = study.spec, _what_ran(study)
-    described = (
-        f"{name} ({counted(len(data.samples), 'sample')}, {counted(len(data.genes), 'gene')}, "
-        f"{study.datasets[name].n_classes} classes; preprocessing: {preprocessing_text(study, name)})"
-        for name in datasets
-        for data in [study.datasets[name]]
-    )
     grouped = [
         name for name in datasets if study.datasets[name].group_codes.max() + 1 < len(study.datasets[name].y)
     ]
@@ -33,8 +47,11 @@ def methods_paragraph(study: StudyResults, overall: Overall | None, analyses: se
     repeats = counted(counts[0], "time") if len(counts) == 1 else f"{counts[0]} to {counts[-1]} times"
     metric = METRIC_NAMES[spec.metric]
     sentences = [
-        f"We evaluated {listed(methods)} for {spec.task.name} on {listed(described)}, "
-        f"using genesieve {__version__} with seed {spec.seed}.",
+        f"We analysed {listed(_dataset_text(study, name, cite) for name in datasets)} with genesieve "
+        f"{__version__} (seed {spec.seed}), which runs on Snakemake ({cite('molder2021')}) and scikit-learn "
+        f"({cite('pedregosa2011')}).",
+        f"We compared these methods for {spec.task.name}: "
+        f"{'; '.join(_method_text(study, name, cite) for name in methods)}.",
         f"All methods shared the same stratified {spec.folds}-fold splits of each dataset, drawn {repeats}"
         + (
             f", which kept each group of related samples in one fold in {listed(grouped)}."
@@ -45,32 +62,94 @@ def methods_paragraph(study: StudyResults, overall: Overall | None, analyses: se
         "were fitted on the training samples only.",
         _task_sentence(study),
         "Held-out scores were computed from the out-of-fold predictions, and corrected for the choice of "
-        f"the grid point with the best {metric} by bootstrap bias-corrected cross-validation ({RESAMPLES:,} "
-        "resamples; Tsamardinos et al. 2018). The score of the best method was corrected for the choice "
+        f"the parameters with the best {metric} by bootstrap bias-corrected cross-validation ({RESAMPLES:,} "
+        f"resamples; {cite('tsamardinos2018')}). The headline score was corrected for the choice "
         "among methods too. The 95% intervals are binomial ones, widened to the variance over resamples "
         "and repeats.",
-        f"For in-sample scores, each repeat's grid point with the best cross-validated {metric} was "
+        *_panel_sentences(study, cite),
+        f"For in-sample scores, each repeat's parameters with the best cross-validated {metric} were "
         f"refitted on all samples, {spec.task.in_sample_summary.format(runs=counted(spec.runs, 'run'))}",
     ]
     if len(methods) > 1:
         sentences.append(
             "Held-out scores on a dataset were compared by two-sided paired t-tests, whose variance came "
-            "from jackknives over samples and over folds, with Holm's (1979) correction, at the 5% level."
+            f"from jackknives over samples and over folds, with Holm's correction ({cite('holm1979')}), at "
+            "the 5% level."
         )
     if overall:
         sentences.append(
-            f"Mean ranks over {len(overall.blocks)} independent datasets were compared by the Friedman and "
-            "Nemenyi tests (Demšar 2006); datasets that share samples counted once."
+            f"Over {overall.tuned.n_blocks} independent datasets, methods were compared by Friedman's test "
+            f"({cite('demsar2006')}) and Wilcoxon's signed-rank tests with Holm's correction "
+            f"({cite('benavoli2016')}); datasets that share samples counted once."
         )
     if _lists_genes(study):
-        sentences.append("The stability of gene lists across folds is the index of Nogueira et al. (2018).")
+        sentences.append(
+            "The stability of gene lists across folds was measured by Nogueira's index "
+            f"({cite('nogueira2018')})."
+        )
     if "enriched_terms" in analyses:
-        terms = f"the gene sets of {spec.gene_sets.name}" if spec.gene_sets else "Gene Ontology terms"
+        terms = (
+            f"the gene sets of {spec.gene_sets.name}"
+            if spec.gene_sets
+            else f"Gene Ontology terms ({cite('ashburner2000 carlson_orghs carlson_go')})"
+        )
         sentences.append(
             f"Lists were tested for enrichment in {terms} by one-sided hypergeometric tests against the "
             "measured genes, with the Benjamini–Hochberg correction."
         )
+    if "pool_genes" in analyses and not spec.disease_pool:
+        sentences.append(f"Known disease genes came from the DISEASES database ({cite('pletscher2015')}).")
     return " ".join(sentences)
+
+
+def _dataset_text(study: StudyResults, name: str, cite: Citations) -> str:
+    data = study.datasets[name]
+    sizes = ", ".join(map(counted, (*data.matrix.shape, data.n_classes), ("sample", "gene", "class")))
+    steps = listed(
+        STEP_WORDS[step].format(value)
+        for step, value in map(name_and_value, data.spelt_out(study.spec.datasets[name].steps))
+    )
+    parts = sizes, f"values {steps or 'used as they are'}", cite(study.spec.datasets[name].cite)
+    return f"{name} ({'; '.join(filter(None, parts))})"
+
+
+def _method_text(study: StudyResults, name: str, cite: Citations) -> str:
+    """Its description. A name follows only where it is the field's, and not just this workflow's."""
+    spec = study.spec.methods[name]
+    is_code = spec.base == name and ("_" in name or name.islower())
+    aside = "; ".join(
+        filter(None, ["" if is_code else name, cite(key for key in spec.cite if key != "pedregosa2011")])
+    )
+    words = ("as a baseline, " if spec.baseline else "") + uncapitalised(spec.description)
+    return f"{words} ({aside})" if words and aside else words or aside
+
+
+def _panel_sentences(study: StudyResults, cite: Citations) -> Iterator[str]:
+    if study.spec.task.saves_models:
+        yield f"The area under the ROC curve (AUC) was computed within folds ({cite('kleiman2019')})."
+    if limit := study.spec.max_genes:
+        within = "" if limit == math.inf else f", among those of at most {counted(int(limit), 'gene')}"
+        yield (
+            "The recommended panel is the smallest within one standard error of the best "
+            f"({cite('hastie2009')}){within}, and its held-out scores are those of this whole rule. It was "
+            "refitted on all samples, and its probabilities were calibrated on out-of-fold scores by a "
+            f"form of Platt scaling ({cite('platt1999')})."
+        )
+    for dataset in study.validations:
+        cohorts = [
+            f"{own.name} ({cite(own.cite)})" if own.cite else own.name
+            for own in study.sources.cohorts(dataset)
+        ]
+        scaled = {cohort for (_, cohort), own in study.validations[dataset].items() if own.standardised}
+        yield (
+            f"Models of {dataset} were trained on the genes that it shares with {listed(cohorts)}, and then "
+            "tested there."
+            + (
+                f" In {listed(sorted(scaled))}, each gene was first standardised within the cohort."
+                if scaled
+                else ""
+            )
+        )
 
 
 def _task_sentence(study: StudyResults) -> str:
@@ -86,22 +165,6 @@ def _task_sentence(study: StudyResults) -> str:
     names = sorted(users, key=lambda name: -len(users[name]))
     phrases = [*names[:1], *(f"for {listed(users[name])}, by {name}" for name in names[1:])]
     return study.spec.task.summary.format(classifiers="; ".join(phrases))
-
-
-def citation_keys(study: StudyResults, overall: Overall | None, analyses: set[str]) -> list[str]:
-    datasets, methods = _what_ran(study)
-    keys = [key for method in methods for key in study.spec.methods[method].cite]
-    keys += [key for dataset in datasets for key in study.spec.datasets[dataset].cite]
-    applies = {
-        "tsamardinos2018 pedregosa2011": study.results,
-        "holm1979": len(methods) > 1,
-        "demsar2006": overall,
-        "nogueira2018": _lists_genes(study),
-        "ashburner2000 carlson_orghs carlson_go": "enriched_terms" in analyses and not study.spec.gene_sets,
-        "pletscher2015": "pool_genes" in analyses and not study.spec.disease_pool,
-        "molder2021": True,
-    }
-    return keys + [key for names, used in applies.items() if used for key in names.split()]
 
 
 def methods_table(study: StudyResults) -> Table:

@@ -10,7 +10,8 @@ from genesieve.errors import counted
 from genesieve.evaluation.result import Result
 from genesieve.report.model import Cell, Table
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.cells import listed, value_text
+from genesieve.report.tables.cells import value_text
+from genesieve.report.words import listed
 
 MOST_EXPRESSED = (
     "Over two thirds of the listed genes are simply the most highly expressed ones. That makes the list "

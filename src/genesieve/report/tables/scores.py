@@ -5,19 +5,18 @@ from dataclasses import replace
 
 from genesieve.evaluation.differences import LEVEL
 from genesieve.report.model import Cell, Table
-from genesieve.report.standings import Overall, Standing
+from genesieve.report.standings import Standing
 from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import (
     CHANCE_NOTE,
-    METRIC_NAMES,
     dataset_title,
-    listed,
     number_cell,
     p_text,
     percent,
     point_text,
     score_cell,
 )
+from genesieve.report.words import METRIC_NAMES, listed
 
 HELD_OUT_NOTE = (
     f"Held out: on samples that the fit never saw, corrected for tuning, with a 95% interval. {CHANCE_NOTE}"
@@ -72,7 +71,7 @@ def scores_table(study: StudyResults, dataset: str) -> Table:
         [
             method,
             *(score_cell(study, dataset, method, *column) for column in columns.values()),
-            point_text(result.points[result.best]),
+            point_text(result.points[study.scores[dataset].final_point(method)]),
         ]
         for method, result in study.results_on(dataset).items()
     ]
@@ -81,9 +80,12 @@ def scores_table(study: StudyResults, dataset: str) -> Table:
     )
     in_sample = "In sample: on the samples that chose the parameters and genes, so optimistic"
     in_sample += "; mean ± sd over repeats and runs." if has_runs else "."
-    return Table(
-        "scores", "Scores, %", ["Method", *columns, "Chosen parameters"], rows, [HELD_OUT_NOTE, in_sample]
-    )
+    notes = [HELD_OUT_NOTE, in_sample]
+    if study.spec.max_genes:
+        notes.append(
+            "Each method is tuned for its best score here. The recommended one's parameters are the panel's."
+        )
+    return Table("scores", "Scores, %", ["Method", *columns, "Chosen parameters"], rows, notes)
 
 
 def comparisons_table(standing: Standing) -> Table:
@@ -105,23 +107,3 @@ def comparisons_table(standing: Standing) -> Table:
         "repeats. The p-values have Holm's correction within each dataset. Those under 0.05 are bold."
     )
     return Table("comparisons", "Paired comparisons", header, rows, [note])
-
-
-def ranks_table(overall: Overall) -> Table:
-    test, close = overall.test, overall.within_reach(next(iter(overall.ranks)))
-    rows: list[list[str | Cell]] = [
-        [method, number_cell(rank, ".2f"), "no" if method in close else "yes"]
-        for method, rank in overall.ranks.items()
-    ]
-    notes = [
-        f"Friedman test over {len(overall.blocks)} independent datasets: χ² = {test.chi_square:.1f}, "
-        f"{p_text(test.p_value)}. Nemenyi's critical difference at the 5% level is "
-        f"{test.critical_difference:.2f}."
-    ]
-    notes.append("Methods that are no better than chance on a dataset tie there.")
-    if shared := [listed(block) for block in overall.blocks if len(block) > 1]:
-        notes.append(f"Datasets that share samples count once: {'; '.join(shared)}.")
-    if overall.left_out:
-        notes.append(f"Left out for lack of a result on some dataset: {listed(overall.left_out)}.")
-    header = ["Method", "Mean rank", "Clearly behind the first"]
-    return Table("ranks", "Mean ranks by held-out score", header, rows, notes)

@@ -10,7 +10,7 @@ from genesieve.report.papers.drawing import blank_picture, panels, shared_legend
 from genesieve.report.papers.fld_nrs.classifiers import accuracy, classifier_name
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Unavailable
-from genesieve.report.tables.cells import listed
+from genesieve.report.words import listed
 
 TITLE = "The genes of FLD-NRS, as printed, under four classifiers"
 

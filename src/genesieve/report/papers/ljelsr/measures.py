@@ -8,7 +8,7 @@ import pandas as pd
 from genesieve.evaluation.traces import VANISHED
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import Biology, Unavailable
-from genesieve.report.tables.cells import listed
+from genesieve.report.words import listed
 
 RIVALS = ("JELSR", "ReDaC", "SMART")
 SELECTORS = ("LJELSR", *RIVALS)

@@ -12,7 +12,8 @@ from genesieve.report.papers.layout import cell_of, paper_cell, published_genes,
 from genesieve.report.papers.ljelsr.measures import CUT_OFF, SELECTORS, best_terms, collapse_note
 from genesieve.report.papers.reproduction import Reproduction
 from genesieve.report.tables.biology import BACKGROUNDS, Biology, Unavailable, count_cell, p_number
-from genesieve.report.tables.cells import listed, percent, point_text
+from genesieve.report.tables.cells import percent, point_text
+from genesieve.report.words import listed
 
 # The number of each dataset's table of terms. Its table of disease genes is the next.
 NUMBERS = {"all_aml": 2, "colon": 4, "esca": 6}

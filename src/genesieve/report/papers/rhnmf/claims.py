@@ -29,7 +29,8 @@ from genesieve.report.papers.verdicts import (
     most_pool_genes,
 )
 from genesieve.report.tables.biology import Unavailable
-from genesieve.report.tables.cells import listed, value_text
+from genesieve.report.tables.cells import value_text
+from genesieve.report.words import listed
 
 # A lead of "about" some size holds from this share of it upwards.
 ABOUT = 2 / 3

@@ -17,7 +17,7 @@ from genesieve.report.papers.rhnmf.groups import (
     originals,
 )
 from genesieve.report.tables.biology import Unavailable
-from genesieve.report.tables.cells import listed
+from genesieve.report.words import listed
 
 TITLE = "RHNMF's accuracy against α"
 

@@ -18,7 +18,8 @@ from genesieve.report.papers.rhnmf.groups import (
     originals,
 )
 from genesieve.report.tables.biology import Unavailable, count_cell
-from genesieve.report.tables.cells import listed, value_text
+from genesieve.report.tables.cells import value_text
+from genesieve.report.words import listed
 
 NO_VALUES = "The paper's own table was not available, so none of its values stands beside ours."
 ROW_SUM = (

@@ -1,0 +1,160 @@
+"""A fitted model as plain data. It holds training values only if it has no other stored form."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.tree import DecisionTreeClassifier
+
+from genesieve.config.experiment import Experiment, Point
+from genesieve.data.dataset import Dataset
+from genesieve.data.matrices import dense, variances
+from genesieve.evaluation.estimators import NUMERICAL_ERRORS
+from genesieve.evaluation.genes import needed_genes
+from genesieve.evaluation.model import Model, Training
+from genesieve.prediction.classifiers import Stored, class_scores
+from genesieve.prediction.platform import platform_of_training
+
+# A stored form must give the model's own scores on this many made-up samples.
+N_TRIALS = 40
+
+
+class Fit(NamedTuple):
+    point: Point
+    restarts: int
+    seed: int
+
+
+class _NoStoredForm(Exception):
+    pass
+
+
+def exported(model: Model, experiment: Experiment, fit: Fit, dataset: Dataset, training: Training) -> Stored:
+    """What `FinalModel` needs, apart from the symbols and what the scores say."""
+    try:
+        columns, stages = model.needed, list(_stages(model, training))
+        _check(stages, model, training)
+    except (_NoStoredForm, *NUMERICAL_ERRORS):
+        columns, stages = _refitted(model, experiment, fit, training)
+    panel, kept = training.X[:, columns], training.preprocessor.kept
+    return {
+        "classes": dataset.class_names.tolist(),
+        "class_sizes": np.bincount(dataset.y).tolist(),
+        "genes": dataset.genes,
+        "steps": [
+            [name, {key: np.asarray(value).tolist() for key, value in learnt.items()}]
+            for name, learnt in training.preprocessor.operations_
+        ],
+        "kept": kept.tolist(),
+        "panel": columns.tolist(),
+        "means": np.ravel(panel.mean(axis=0)).tolist(),
+        "deviations": np.sqrt(np.maximum(variances(panel), 0)).tolist(),
+        "platform": platform_of_training(training.X, training.y, columns),
+        "stages": stages,
+    }
+
+
+def _stages(model: Model, training: Training) -> Iterator[Stored]:
+    predictor: Any = model.predictor
+    k = len(model.class_names)
+    if model.embedding is not None:
+        yield from _embedding(model.method, model.needed)
+    if not hasattr(predictor, "fitted_") and not hasattr(predictor, "centres_"):  # it gives one class
+        scores = model.classify(training.X[:1]).scores[0]
+        yield {
+            "kind": "linear",
+            "weights": np.zeros((k, len(model.needed))).tolist(),
+            "offsets": scores.tolist(),
+        }
+    elif hasattr(predictor, "centres_"):
+        centres, classes = np.asarray(predictor.centres_).tolist(), predictor.classes_.tolist()
+        yield {"kind": "centres", "centres": centres, "classes": classes, "n_classes": k}
+    elif model.classifies_itself:
+        yield from _classifier(model.method, np.arange(training.X.shape[1]), model.needed, training)
+    else:
+        yield _scale(1 / predictor.deviations_, -predictor.means_ / predictor.deviations_)
+        columns = np.arange(len(predictor.means_))
+        yield from _classifier(predictor.fitted_, columns, columns, training)
+
+
+def _embedding(method: Any, needed: np.ndarray) -> Iterator[Stored]:
+    if isinstance(method, PCA):
+        offsets = -method.components_ @ method.mean_
+        yield {
+            "kind": "linear",
+            "weights": method.components_[:, needed].tolist(),
+            "offsets": offsets.tolist(),
+        }
+    elif hasattr(method, "embeddings_") and not getattr(method, "alpha_", 1):  # our NMF, with no graph
+        yield {"kind": "nonnegative", "components": method.components_.tolist()}
+    elif not (isinstance(method, FunctionTransformer) and method.func is None):
+        raise _NoStoredForm
+
+
+def _classifier(fitted: Any, given: np.ndarray, needed: np.ndarray, training: Training) -> Iterator[Stored]:
+    """`given` are the columns that it takes, of which the stages get only those `needed`."""
+    fitted = getattr(fitted, "best_estimator_", fitted)
+    if isinstance(fitted, Pipeline) and len(fitted) > 1 and len(given) == training.X.shape[1]:
+        # Steps that only pick and scale genes are known by what they make of zeros and ones.
+        at_zero, at_one = dense(fitted[:-1].transform(np.outer([0, 1], np.ones(len(given)))))
+        given, fitted = needed_genes(fitted[:-1], training.X), fitted[-1]
+        yield _scale(*(own[np.isin(given, needed)] for own in (at_one - at_zero, at_zero)))
+    if hasattr(fitted, "forest_"):
+        given, fitted = given[fitted.get_support()], fitted.forest_
+    trees = list(getattr(fitted, "estimators_", [fitted]))
+    if all(isinstance(tree, DecisionTreeClassifier) for tree in trees):
+        positions = np.minimum(np.searchsorted(needed, given), len(needed) - 1)
+        yield {"kind": "forest", "trees": [_tree(tree.tree_, positions) for tree in trees]}
+    elif hasattr(fitted, "coef_") and hasattr(fitted, "intercept_"):
+        weights = np.atleast_2d(dense(fitted.coef_))[:, np.isin(given, needed)]
+        yield {"kind": "linear", "weights": weights.tolist(), "offsets": np.ravel(fitted.intercept_).tolist()}
+        if len(weights) == 1 or hasattr(fitted, "decision_function_shape"):
+            yield {"kind": "pairs", "n_classes": len(training.class_names)}
+    else:
+        raise _NoStoredForm
+
+
+def _scale(factors: np.ndarray, offsets: np.ndarray) -> Stored:
+    return {"kind": "scale", "factors": factors.tolist(), "offsets": offsets.tolist()}
+
+
+def _tree(tree: Any, positions: np.ndarray) -> Stored:
+    return {
+        "left": tree.children_left.tolist(),
+        "right": tree.children_right.tolist(),
+        "column": positions[np.maximum(tree.feature, 0)].tolist(),
+        "cut": tree.threshold.tolist(),
+        "shares": tree.value[:, 0].tolist(),
+    }
+
+
+def _check(stages: list[Stored], model: Model, training: Training) -> None:
+    """The samples take each gene from a training sample at random, so they lie away from all of those."""
+    random = np.random.default_rng(0)
+    trials = random.permuted(dense(training.X[random.integers(len(training.y), size=N_TRIALS)]), axis=0)
+    stored, own = class_scores(stages, trials[:, model.needed]), model.classify(trials)
+    agrees = stored.shape == own.scores.shape and (stored.argmax(axis=1) == own.classes).all()
+    if not (agrees and np.allclose(stored, own.scores, rtol=1e-4, atol=1e-4)):
+        raise _NoStoredForm
+
+
+def _refitted(
+    model: Model, experiment: Experiment, fit: Fit, training: Training
+) -> tuple[np.ndarray, list[Stored]]:
+    """Of a selector, only the classifier is fitted again, and only its genes' values are kept."""
+    columns = np.arange(training.X.shape[1])
+    estimator: Stored | None = experiment.estimator
+    if model.selected is not None and not model.classifies_itself:
+        columns, estimator, fit = model.selected, None, fit._replace(point={})
+    stage = {
+        "kind": "refitted",
+        "task": "classification" if experiment.classifier else "clustering",
+        "estimator": estimator,
+        "classifier": experiment.classifier,
+        "values": dense(training.X[:, columns]).tolist(),
+        "labels": training.y.tolist(),
+    }
+    return columns, [stage | fit._asdict()]

@@ -1,0 +1,68 @@
+"""The workflow's bibliography, as citations and as a reference list."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from genesieve.files import WORKFLOW
+
+ENTRY = re.compile(r"^@\w+\{([^,]+),.*?^\}", re.MULTILINE | re.DOTALL)
+FIELD = re.compile(r"^  (\w+) = \{(.*)\},$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Reference:
+    bibtex: str
+    fields: dict[str, str]
+
+    @property
+    def authors(self) -> list[str]:
+        return self.fields["author"].split(" and ")
+
+    @property
+    def citation(self) -> str:
+        names = [name.partition(",")[0] for name in self.authors]
+        who = f"{names[0]} et al." if len(names) > 2 or "others" in names else " and ".join(names)
+        return f"{who} {self.fields.get('year', '')}".strip()
+
+    @property
+    def line(self) -> str:
+        own = self.fields
+        who = "; ".join(self.authors).replace("; others", " et al.")
+        venue = (
+            own.get("journal") or own.get("booktitle") or own.get("publisher") or own.get("howpublished", "")
+        )
+        place = ": ".join(filter(None, [own.get("volume"), own.get("pages", "").replace("--", "–")]))
+        link = f"doi:{own['doi']}" if "doi" in own else own.get("url", "")
+        parts = [
+            f"{who} ({own['year']})" if "year" in own else who,
+            own["title"],
+            f"{venue} {place}".strip(),
+            link,
+        ]
+        return ". ".join(part.rstrip(".") for part in parts if part)
+
+
+@cache
+def references() -> dict[str, Reference]:
+    """The file is ours, with one field to a line."""
+    text = (WORKFLOW / "config" / "references.bib").read_text(encoding="utf-8")
+    return {
+        entry[1]: Reference(
+            entry[0], {name: re.sub(r"[{}\\]", "", value) for name, value in FIELD.findall(entry[0])}
+        )
+        for entry in ENTRY.finditer(text)
+    }
+
+
+class Citations:
+    """Keeps the keys that a text cites, so that its reference list has those and no others."""
+
+    def __init__(self) -> None:
+        self.keys: dict[str, None] = {}
+
+    def __call__(self, keys: str | Iterable[str]) -> str:
+        names = keys.split() if isinstance(keys, str) else list(keys)
+        self.keys |= dict.fromkeys(names)
+        return "; ".join(references()[key].citation for key in names)
