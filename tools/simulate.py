@@ -8,17 +8,19 @@ The truth is the score of the model that is fitted on all samples, on 4,000 new 
 import argparse
 import itertools
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
 from genesieve.config.schema import checked
 from genesieve.config.studies import studies_of
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.differences import LEVEL, Tally, difference
-from genesieve.evaluation.metrics import METRICS, confusion
+from genesieve.evaluation.metrics import confusion, metrics_on
 from genesieve.evaluation.model import Training, fit_models
 from tools.in_process import scores_of
 
@@ -37,7 +39,7 @@ TWINS = {
 }
 METHODS = {
     "classification": {
-        "F_test": {"class": "sklearn.feature_selection.SelectKBest", "grid": {"k": [5, 50]}},
+        "F_test": {"grid": {"n_genes": [2, 10, 50]}},
         "all_genes": {},
     },
     "clustering": {"variable": {"base": "top_variance", "grid": {"n_genes": [10, 50]}}, "kmeans": {}},
@@ -72,16 +74,28 @@ def trial(scenario: Scenario, seed: int, repeats: int = 10) -> Iterator[dict[str
     experiments = study.experiments_on("all_aml")
     random = np.random.default_rng([seed, SCENARIOS.index(scenario)])
     dataset, new = scenario.draw(scenario.n_samples, random), scenario.draw(N_NEW, random)
-    scores = scores_of(dataset, experiments, study.methods, METRIC)
+    scores = scores_of(dataset, experiments, study.methods, METRIC, study.max_genes)
 
-    truth, training = {}, Training.of(dataset, ())
-    for method, tuning in scores.tunings.items():
-        (model,) = fit_models(experiments[method], training, [tuning.points[tuning.best]], 1, seed)
-        counts = confusion(new.y, model.classify(new.matrix).classes, 2)
-        truth[method] = {name: float(metric(counts)) for name, metric in METRICS.items()}
-        for name in METRICS if method != "majority" else ():
-            yield {"kind": name, "of": method, "truth": truth[method][name]} | tuning.held_out[name]._asdict()
-    yield {"kind": "headline", "truth": truth[scores.answer.method][METRIC]} | scores.answer._asdict()
+    answer, training = scores.answer, Training.of(dataset, ())
+    metrics = metrics_on(dataset)
+
+    def true_scores(method: str, point: int) -> dict[str, float]:
+        (model,) = fit_models(experiments[method], training, [experiments[method].points()[point]], 1, seed)
+        classes, by_class = model.classify(new.matrix)
+        found = {name: float(metric(confusion(new.y, classes, 2))) for name, metric in metrics.items()}
+        return found | {"auc": roc_auc_score(new.y, by_class[:, 1] - by_class[:, 0])}
+
+    truth = {method: true_scores(method, tuning.best) for method, tuning in scores.tunings.items()}
+    truth["answer"] = true_scores(answer.method, answer.point)
+    estimates = {method: tuning.held_out for method, tuning in scores.tunings.items() if method != "majority"}
+    for method, estimate in (estimates | {"answer": answer.scores}).items():
+        for name in study.task.metrics:
+            yield {"kind": name, "of": method, "truth": truth[method][name]} | estimate[name]._asdict()
+    yield {
+        "kind": "headline",
+        "truth": truth["answer"][METRIC],
+        "finding": answer.finding,
+    } | answer.score._asdict()
     tallies = {name: Tally(tuning.held_out_shares, scores.fold_of) for name, tuning in scores.tunings.items()}
     for pair in itertools.combinations(tallies, 2):
         gap = difference(*map(tallies.get, pair), dataset, METRIC)
@@ -105,6 +119,9 @@ def summary(rows: Iterable[dict[str, object]]) -> dict[str, float]:
     shares = {
         "true score": headlines.truth.mean(),
         "headline too high by": (headlines.value - headlines.truth).mean(),
+        "its AUC too high by": (table.value - table.truth)[
+            (table.kind == "auc") & (table.of == "answer")
+        ].mean(),
         "headline covered": headlines.covered.mean(),
         **table.groupby(["kind", "of"]).covered.mean().groupby("kind").min().add_suffix(" covered"),
         "twins differ": (table[table.of == " ".join(TWINS)].p < LEVEL).mean(),
@@ -122,5 +139,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--datasets", type=int, default=100)
     n_datasets = parser.parse_args().datasets
-    results = [scenario._asdict() | simulate(scenario, n_datasets) for scenario in SCENARIOS]
+    with ProcessPoolExecutor() as pool:
+        summaries = pool.map(simulate, SCENARIOS, itertools.repeat(n_datasets))
+        results = [scenario._asdict() | own for scenario, own in zip(SCENARIOS, summaries, strict=True)]
     print(pd.DataFrame(results).round(1).to_markdown(index=False))

@@ -7,13 +7,15 @@ from sklearn.metrics import balanced_accuracy_score, normalized_mutual_info_scor
 
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.differences import Difference, Tally, difference
-from genesieve.evaluation.held_out import held_out
+from genesieve.evaluation.held_out import Judge
 from genesieve.evaluation.intervals import clopper_pearson, intervals, wilson
 
 
 def labelled(y, groups=None):
     ids = [f"s{row}" for row in range(len(y))]
-    return Dataset(np.empty((len(y), 0)), ids, [], y.tolist(), None if groups is None else groups.tolist())
+    return Dataset(
+        np.empty((len(y), 0)), ids, [], list(map(str, y)), None if groups is None else groups.tolist()
+    )
 
 
 def noisy(y, error_rates, repeats=1, seed=0):
@@ -24,7 +26,8 @@ def noisy(y, error_rates, repeats=1, seed=0):
 
 def scores_of(classes, y, groups=None, metric="accuracy"):
     fold_of = np.tile((np.arange(len(y)) if groups is None else groups) % 5, (classes.shape[1], 1))
-    return held_out(classes, fold_of, labelled(y, groups), metric, 0).scores
+    judge = Judge(labelled(y, groups), fold_of, metric, 0)
+    return judge.estimate(judge.candidates(classes, None, np.ones(len(classes)))).scores
 
 
 def test_one_candidate_gets_its_plain_score():

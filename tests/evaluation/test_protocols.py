@@ -80,6 +80,8 @@ def test_every_method_runs_in_either_task_or_says_why_not(name, task):
     result = evaluate(planted(shift=6), listed(name, task))
     if task == "clustering" and CATALOGUE[name].get("task") == "classification" and name != "all_genes":
         assert "needs labels" in result.not_applicable
+    elif task == "classification" and name in ("Ward", "spectral"):
+        assert "only clusters" in result.not_applicable
     elif name == "batch_only":
         assert result.held_out["n_genes"].value == len(result.genes) == 0
     elif name == "majority":
@@ -97,8 +99,14 @@ def test_classification_equals_a_scikit_learn_pipeline():
     svm = make_pipeline(StandardScaler(), SVC(kernel="linear"))
     honest = cross_val_predict(make_pipeline(SelectKBest(k=8), svm), X, y, cv=folds)
     optimistic = cross_val_predict(svm, SelectKBest(k=8).fit_transform(X, y), y, cv=folds)
-    assert np.array_equal(result.predicted[0], honest)
-    assert np.array_equal(result.in_sample_classes[0], optimistic)
+    # Where the votes go round in a circle, no class has a positive score, and libsvm just takes the first.
+    for calls, scores, expected in (
+        (result.predicted[0], result.predicted_scores[0], honest),
+        (result.in_sample_classes[0], result.in_sample_scores[0], optimistic),
+    ):
+        has_winner = scores.max(axis=1) > 0
+        assert has_winner.mean() > 0.8
+        assert np.array_equal(calls[has_winner], expected[has_winner])
     assert not np.array_equal(honest, optimistic)
 
 
@@ -154,11 +162,12 @@ def test_stored_fits_are_not_made_again_and_a_gap_is_noticed(tmp_path):
 
 def test_class_scores_are_the_classifiers_own():
     dataset = planted(shift=0.8)
+    dataset = dataset.take_samples(np.flatnonzero(dataset.y < 2))
     experiment = experiment_of("classification", BEST_K, {"k": [8]})
     folds = PredefinedSplit(Splits.of(dataset, experiment).fold_of(0))
     pipeline = make_pipeline(SelectKBest(k=8), StandardScaler(), SVC(kernel="linear"))
     expected = cross_val_predict(pipeline, dataset.matrix, dataset.y, cv=folds, method="decision_function")
-    assert np.allclose(cross_validate(dataset, experiment).class_scores[0, 0], expected, atol=1e-5)
+    assert np.allclose(cross_validate(dataset, experiment).class_scores[0, 0, :, 1], expected, atol=1e-5)
 
 
 @pytest.mark.parametrize(("name", "task"), [("SNRRF", "classification"), ("JELSR", "clustering")])

@@ -54,7 +54,7 @@ def planted(seed, sizes=(20, 20)):
     )
 
 
-def small_study(datasets, methods=METHODS, task="classification", not_run=(), origins=()):
+def small_study(datasets, methods=METHODS, task="classification", not_run=(), origins=(), max_genes=None):
     specs = {
         name: DatasetSpec(
             name, None, origins=dict(origins).get(name, ()), cite=("alon1999",) * (name in not_run)
@@ -67,7 +67,7 @@ def small_study(datasets, methods=METHODS, task="classification", not_run=(), or
         for method, (_, estimator, grid) in methods.items()
     }
     method_specs = {name: replace(spec, name=name) for name, (spec, *_) in methods.items()}
-    spec = Study("small", TASKS[task], specs, method_specs, experiments, folds=3, runs=2)
+    spec = Study("small", TASKS[task], specs, method_specs, experiments, max_genes=max_genes, folds=3, runs=2)
     reasons = dict.fromkeys(not_run, "Its file is not on disk.")
     return computed(Sources(spec, reasons, {}, {}, {"counts.csv": "c0ffee"}), datasets)
 
@@ -76,13 +76,13 @@ def computed(sources, datasets):
     """What the fit, score and refit jobs would give."""
     study, refits = sources.study, {}
     scores = {
-        name: scores_of(data, study.experiments_on(name), study.methods, study.metric)
+        name: scores_of(data, study.experiments_on(name), study.methods, study.metric, study.max_genes)
         for name, data in datasets.items()
     }
     for name, data in datasets.items():
         wanted = {method: SideFit(own, method) for method, own in study.experiments_on(name).items()}
         for title, each in (wanted | study.side_fits.get(name, {})).items():
-            if choice := scores[name].choice_of(each.method, each.points):
+            if choice := scores[name].choice_of(each.method, each.points, study.exported_on(name)):
                 refits[name, title] = refit(data, each.experiment, choice)
     return StudyResults.of(sources, datasets, scores, refits)
 

@@ -3,13 +3,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from genesieve.evaluation.result import Answer, Comparison, Result
+from genesieve.evaluation.result import Result
 from genesieve.evaluation.tasks.task import CLUSTERING
 from genesieve.report.model import Claim, Findings
-from genesieve.report.standings import Standing, overall_ranks, standing_on
-from genesieve.report.tables.answer import best_methods, headlines, ranking_words, warnings
+from genesieve.report.overall import overall_ranks
+from genesieve.report.sentences import data_words, support_words, verdict_words
+from genesieve.report.standings import standing_on
+from genesieve.report.tables.answer import best_methods, headlines
 from genesieve.report.tables.gene_lists import GeneLists
 from genesieve.report.tables.notices import grid_notices
+from genesieve.report.tables.panel import misassigned_table, panel_genes
+from genesieve.report.tables.ranks import ranking_words, standing_words
+from tests.report.small_studies import METHODS, build, planted, small_study
+from tests.report.test_build import words
 
 
 @pytest.fixture
@@ -24,21 +30,47 @@ def standings(study):
 def test_planted_genes_beat_the_baselines_and_variants_stay_out(study):
     standing = standing_on(study, "a|b")
     assert {standing.best, *standing.close} == {"<script>k", "_$\\frac$"}
-    assert best_methods(study, {"a|b": standing}).rows[0][-1] == "Yes: top_variance and majority"
-    assert set(overall_ranks(study, standings(study)).ranks) == {"<script>k", "_$\\frac$", "top_variance"}
+    assert best_methods(study, {"a|b": standing}).rows[0][-1].text == "1 of 2"
+    assert set(overall_ranks(study).tuned.methods) == {"<script>k", "_$\\frac$", "top_variance"}
 
 
-def test_a_lead_within_the_noise_is_no_win_and_no_signal_names_no_method(study):
-    answer = Answer("signal", "mine", 0.7, 0.55, 0.8, 0.5)
-    comparison = Comparison("top_variance", "mine", -0.1, -0.3, 0.1, 0.3)
-    standing = Standing(
-        answer, {"mine": 0.7, "top_variance": 0.6}, ["top_variance"], {comparison[:2]: comparison}
+def test_the_answer_names_the_data_the_panel_and_a_mislabelled_sample():
+    data = planted(0)
+    data = replace(data, classes=["case", *["control"] * 19, *["case"] * 20])
+    study = small_study({"x": data}, max_genes=5)
+    standing, genes = standing_on(study, "x"), panel_genes(study, "x")
+    assert data_words(study, "x") == "40 samples (21 case and 19 control), and 40 genes."
+    assert verdict_words(study, "x", standing).startswith("To tell case from control, use these 5 genes: ")
+    assert "at most 5 genes" in support_words(study, "x", standing)[0]
+    for own in genes:
+        values = data.matrix[:, data.genes.index(own.gene)]
+        assert own.gene in data.genes[:12] and (own.label, own.direction) == ("case", "up")
+        assert own.log_fold_change == pytest.approx(values[data.y == 0].mean() - values[data.y == 1].mean())
+        assert own.chosen == np.mean(
+            [data.genes.index(own.gene) in fold for fold in standing.answer.fold_genes]
+        )
+    assert misassigned_table(study, "x", standing.answer).rows[0][:3] == [data.samples[0], "case", "control"]
+
+
+def test_with_no_signal_no_gene_is_shown(tmp_path):
+    data = planted(0)
+    study = small_study(
+        {"x": replace(data, matrix=data.matrix[np.arange(40).reshape(2, 20).T.ravel()])}, max_genes=20
     )
-    row = best_methods(study, {"a|b": standing}).rows[0]
-    assert row[-2:] == ["top_variance", "No: not clearly better than top_variance"]
-    silent = {"a|b": replace(standing, answer=answer._replace(finding="no signal"))}
-    assert best_methods(study, silent).rows[0][2] == "none"
-    assert warnings(study, silent)[0].startswith("No signal in a|b")
+    page = build(study, tmp_path)
+    assert "No signal in x: no method can tell" in page
+    assert not any(gene in words(page) for gene in ("SEPT2", "g27", "The panel"))
+    assert len((tmp_path / "panel.tsv").read_text().splitlines()) == 1
+    assert not list(tmp_path.glob("models/*.json"))
+
+
+def test_where_no_method_keeps_within_the_limit_none_is_recommended(tmp_path):
+    methods = {"k": (*METHODS["<script>k"][:2], {"k": [5, 14]})}
+    assert "No method kept within 3 genes" in build(
+        small_study({"x": planted(0)}, methods, max_genes=3), tmp_path
+    )
+    answer = (tmp_path / "answer.tsv").read_text().splitlines()[1].split("\t")
+    assert (answer[1], answer[2], answer[7]) == ("signal", "", "")
 
 
 def test_methods_at_chance_tie_in_the_ranks(study):
@@ -48,16 +80,26 @@ def test_methods_at_chance_tie_in_the_ranks(study):
         )
 
     study.scores = {name: at_chance(scores) for name, scores in study.scores.items()}
-    overall = overall_ranks(study, standings(study))
-    assert set(overall.ranks.values()) == {2}
+    overall = overall_ranks(study)
+    assert set(overall.tuned.mean_ranks.values()) == {2}
     assert "no method is clearly ahead" in ranking_words(overall)
 
 
+def test_three_datasets_settle_nothing_and_many_do(study, many_study):
+    assert "clearly beats no method" in standing_words(overall_ranks(study), "<script>k")
+    overall = overall_ranks(many_study)
+    assert "top_variance is clearly behind another" in ranking_words(overall)
+    assert "it clearly beats top_variance, is clearly behind none" in standing_words(overall, "F")
+    assert {size: set(own.methods) for size, own in overall.matched.items()} == {
+        10: {"F", "PAM", "top_variance"}
+    }
+
+
 def test_datasets_that_share_samples_count_once(study):
-    assert len(overall_ranks(study, standings(study)).blocks) == 3
+    assert overall_ranks(study).tuned.n_blocks == 3
     sharing = {name: replace(study.spec.datasets[name], origins=("cohort",)) for name in ("a|b", "A$b")}
     study.sources = replace(study.sources, study=replace(study.spec, datasets=study.spec.datasets | sharing))
-    assert overall_ranks(study, standings(study)) is None
+    assert overall_ranks(study) is None
 
 
 def test_the_tally_counts_only_what_the_authors_claimed(study):
@@ -68,7 +110,9 @@ def test_the_tally_counts_only_what_the_authors_claimed(study):
         Claim("", "", "not run", ""),
         Claim("", "in_sample", "holds", "", stand_in=True),
     ]
-    own, held_out, stand_in, absent = headlines(study, standings(study), None, Findings(claims=claims))
+    own, held_out, stand_in, absent = headlines(
+        study, standings(study), None, Findings(claims=claims), told=True
+    )
     assert own == "The paper's claims: 1 hold, 0 do not, 1 inconclusive, 1 not run."
     assert held_out.endswith("0 hold, 1 do not, 0 inconclusive.")
     assert stand_in.endswith("1 hold, 0 do not, 0 inconclusive.")

@@ -1,14 +1,17 @@
 """The report in Chromium, and its tables in pdflatex."""
 
+import csv
 import shutil
 import subprocess
+from contextlib import contextmanager
 
+import pandas as pd
 import pytest
 
 from genesieve.report.formats.latex import latex_table
-from genesieve.report.formats.text import LATEX
+from genesieve.report.formats.text import LATEX, spreadsheet_text
 from genesieve.report.model import Cell, Table
-from tests.report.small_studies import HOSTILE
+from tests.report.small_studies import HOSTILE, build
 
 pytestmark = pytest.mark.browser
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -26,20 +29,34 @@ def browser():
         yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
 
 
-@pytest.fixture
-def page(browser, hostile_report):
-    """The report with every part open. Any message, error, dialog or request fails the test."""
-    address, events = (hostile_report / "report.html").as_uri(), []
+@contextmanager
+def opened(browser, folder, unfolded=True):
+    """Any message, error, dialog or request fails the test."""
+    address, events = (folder / "report.html").as_uri(), []
     page = browser.new_page(viewport={"width": 1366, "height": 768}, offline=True)
     for kind in ("console", "pageerror"):
         page.on(kind, lambda event: events.append(event))
     page.on("dialog", lambda dialog: (events.append(dialog), dialog.dismiss()))
-    page.on("request", lambda sent: sent.url.startswith((address, "data:")) or events.append(sent))
+    page.on("request", lambda sent: sent.url.startswith((address, "data:", "blob:")) or events.append(sent))
     page.goto(address)
-    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+    if unfolded:
+        page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
     yield page
     page.close()
     assert events == []
+
+
+@pytest.fixture
+def page(browser, hostile_report):
+    with opened(browser, hostile_report) as page:
+        yield page
+
+
+@pytest.fixture(scope="module")
+def many_report(many_study, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("many")
+    build(many_study, folder)
+    return folder
 
 
 def table(page, title):
@@ -52,10 +69,48 @@ def column(block, number):
     ]
 
 
-def test_the_answer_is_on_the_first_screen(page):
-    answer = page.locator(".answer").bounding_box()
-    assert answer["y"] + answer["height"] < 768
-    assert column(page.locator(".answer"), 1) == ["a|b", "A$b", "a基b"]
+def test_the_answer_the_panel_and_the_misassigned_are_on_the_first_screen(page):
+    assert page.locator(".verdict").first.text_content().startswith("To tell $\\frac$ from _基因, use ")
+    for part in (".data", ".verdict", ".panel tbody tr", ".misassigned h4"):
+        box = page.locator(part).first.bounding_box()
+        assert box["y"] + box["height"] < 768
+
+
+def downloaded(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path().read_bytes()
+
+
+def test_tables_gene_lists_and_vector_figures_come_out_of_the_page(page, hostile_report):
+    genes = table(page, "Listed genes")
+    rows = list(
+        csv.reader(
+            downloaded(page, genes.get_by_role("button", name="Download")).decode().splitlines(),
+            delimiter="\t",
+        )
+    )
+    assert rows[0] == genes.locator("th").evaluate_all("cells => cells.map(cell => asText(cell.textContent))")
+    assert [row[0] for row in rows[1:]] == [spreadsheet_text(name) for name in column(genes, 1)]
+    assert "'=1+1" in [row[0] for row in rows]
+
+    panel = pd.read_csv(hostile_report / "panel.tsv", sep="\t", dtype=str).query("dataset == 'a|b'")
+    listed = downloaded(page, page.get_by_role("button", name="The panel").first).decode().splitlines()
+    assert listed == panel.symbol.fillna(panel.gene).tolist()
+
+    link = page.locator("figure a[download]").first
+    assert (
+        downloaded(page, link) == (hostile_report / "figures" / link.get_attribute("download")).read_bytes()
+    )
+    assert page.locator("figure").count() == page.locator("figure a[download]").count()
+    assert page.locator("main table").count() == page.locator("[data-do=save]").count()
+
+
+def test_a_table_can_be_copied(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    table(page, "Confusion matrix").get_by_role("button", name="Copy").click()
+    page.get_by_role("button", name="Copied").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()").startswith("True class\tCalled ")
 
 
 def test_every_picture_loads(page):
@@ -72,16 +127,16 @@ def test_genes_sort_by_number_with_empty_cells_last(page):
     number = genes.locator("th").all_text_contents().index("=1+1") + 1
     ranks = [str(rank) for rank in range(1, 13)]
     for expected in (ranks, ranks[::-1]):
-        genes.get_by_role("button", name="=1+1").click()
+        genes.locator("th", has_text="=1+1").click()
         assert column(genes, number)[:13] == [*expected, ""]
 
 
 def test_scores_sort_by_value_and_names_by_alphabet(page):
     scores = table(page, "Scores, %")
-    scores.get_by_role("button", name="Held-out accuracy").click()
+    scores.locator("th").nth(1).click()
     values = [float(text.split()[0]) for text in column(scores, 2)]
     assert values == sorted(values)
-    scores.get_by_role("button", name="Method").click()
+    scores.locator("th", has_text="Method").click()
     assert column(scores, 1)[-2:] == ["majority", "top_variance"]
 
 
@@ -96,6 +151,48 @@ def test_search_finds_any_name_as_it_is_written(page):
 def test_a_phone_needs_no_sideways_scrolling(page):
     page.set_viewport_size({"width": 360, "height": 740})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_on_a_phone_the_pinned_column_keeps_its_heading(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    scores = table(page, "Scores, %")
+    scores.locator(".scroll").evaluate("box => box.scrollLeft = 300")
+    heading, cell, second = (
+        scores.locator(part).first.bounding_box()["x"] for part in ("th", "td", "th:nth-child(2)")
+    )
+    assert heading == cell > second
+
+
+def test_with_many_datasets_the_page_leads_with_the_ranks_and_stays_short(browser, many_report):
+    with opened(browser, many_report, unfolded=False) as page:
+        assert page.locator(".headlines").text_content().startswith("Over 18 independent datasets")
+        assert page.locator("figure").first.bounding_box()["y"] < 400
+        assert page.evaluate("document.documentElement.scrollHeight") < 2 * 768
+
+
+def test_printing_on_a4_loses_no_column_and_repeats_the_headings(browser, many_report, tmp_path):
+    with opened(browser, many_report, unfolded=False) as page:
+        page.evaluate(
+            "const body = document.querySelector('[data-name=best_methods] tbody');"
+            "for (let n = 0; n < 150; n++) body.append(body.rows[0].cloneNode(true));"
+        )
+        page.pdf(path=tmp_path / "report.pdf", format="A4")
+        assert page.locator("table.part, details[open]").count() == 0
+        page.emulate_media(media="print")
+        page.set_viewport_size({"width": 688, "height": 1000})  # A4, less its margins
+        page.evaluate("dispatchEvent(new Event('beforeprint'))")
+        assert (
+            page.evaluate(
+                "Math.max(...[...document.querySelectorAll('table')].map(t => "
+                "t.getBoundingClientRect().right))"
+            )
+            <= 688
+        )
+    command = [program("pdftotext"), "-layout", tmp_path / "report.pdf", "-"]
+    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    wide = text.partition("Fit time, seconds")[2].partition("Processor time")[0]
+    assert [seed for seed in range(18) if f"cohort_{seed}" not in wide.split()] == []
+    assert sum("Finding" in sheet and "cohort_0" in sheet for sheet in text.split("\f")) >= 3
 
 
 def pdflatex(source, folder):

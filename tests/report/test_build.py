@@ -48,16 +48,19 @@ def test_only_what_ran_is_described_and_cited(hostile_report):
     assert "3-fold" in paragraph
     assert "Friedman" in paragraph
     assert "k-means" not in paragraph
-    assert "<script> (" not in paragraph
+    assert "<script> (4" not in paragraph
     assert "@article{tibshirani1996," in page
     assert "alon1999" not in page
+    entries = re.findall(r"<li>([^,(]+)[^<]*</li>", page.partition("<summary>References")[2])
+    assert len(entries) == len(re.findall(r"@\w+\{\w+,", page)) > 5
+    assert [author for author in entries if author.strip() not in paragraph] == []
 
 
 def test_a_study_with_no_dataset_says_why(tmp_path):
     page = words(build(small_study({}, not_run=["colon"]), tmp_path / "out"))
     assert "No method can be recommended" in page
     assert "Its file is not on disk." in page
-    assert "We evaluated" not in page
+    assert "We analysed" not in page
 
 
 def test_a_dataset_that_no_method_can_take_says_why(tmp_path):

@@ -24,7 +24,7 @@ BATCH = re.compile(
 
 REFERENCE_CLASS = re.compile(
     r"0|-1|false|f|no|n|wt|wild ?type|mock|baseline|good|alive|remission|.*[-−]"
-    r"|(non|not\b|no\b|un(?=treated|affected|mutated|methylated|infected)).*"
+    r"|(non|not?[\W_]|un(?=treated|affected|mutated|methylated|infected)).*"
     r"|(.*[\W_])?(normals?|controls?|ctrl|healthy|benign|neg(ative)?|adjacent|non)([\W_].*)?"
 )
 SOUGHT_CLASS = re.compile(

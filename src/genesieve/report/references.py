@@ -24,7 +24,11 @@ class Reference:
     def citation(self) -> str:
         names = [name.partition(",")[0] for name in self.authors]
         who = f"{names[0]} et al." if len(names) > 2 or "others" in names else " and ".join(names)
-        return f"{who} {self.fields.get('year', '')}".strip()
+        return (
+            f"{who} {self.fields['year']}"
+            if "year" in self.fields
+            else f"{who}, {self.fields['title'].partition(':')[0]}"
+        )
 
     @property
     def line(self) -> str:

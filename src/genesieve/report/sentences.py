@@ -135,14 +135,11 @@ def _top_words(study: StudyResults, standing: Standing) -> str:
     close, top = [method for method in rivals if method in standing.close], _described(study, standing.best)
     if not rivals:
         return f"The method is {top}."
+    if len(close) == len(rivals):
+        return f"No method is clearly behind the one that scored highest, {top}."
     if not close:
         return f"{top} is clearly the best method."
-    others = (
-        "the other method is"
-        if len(rivals) == 1
-        else f"{len(close)} of the {len(rivals)} other methods {'is' if len(close) == 1 else 'are'}"
-    )
-    return f"{top} scored highest, but {others} not clearly worse."
+    return f"{top} scored highest, but {len(close)} of the {len(rivals)} others came too close to call."
 
 
 def _validation_words(study: StudyResults, dataset: str, method: str) -> list[str]:

@@ -81,7 +81,7 @@ class StudyResults:
     def shows_genes(self, dataset: str) -> bool:
         """Genes that tell nothing are not shown as if they did, unless a paper lists them."""
         answer = self.scores[dataset].answer
-        return bool(self.spec.paper or (answer and answer.finding == "signal"))
+        return bool(self.spec.paper) or not answer or answer.finding == "signal"
 
     def score(self, dataset: str, method: str, protocol: str, metric: str = "accuracy") -> Score | None:
         result = self.results.get((dataset, method))

@@ -17,6 +17,10 @@ def terminal_summary(study: StudyResults, overall: Overall | None, headlines: li
     return "\n".join([*parts, *absent, wrapped(headlines)])
 
 
+def _title(study: StudyResults) -> str:
+    return ": ".join(dict.fromkeys([study.spec.name, study.spec.task.name]))
+
+
 def _ranks(study: StudyResults, overall: Overall) -> list[str]:
     ranking, spec = overall.tuned, study.spec
     rows = [
@@ -24,15 +28,13 @@ def _ranks(study: StudyResults, overall: Overall) -> list[str]:
         for name, rank in ranking.mean_ranks.items()
     ]
     table = tabulate(rows, ["", "Mean rank", f"Gain over {overall.plain}, points"], disable_numparse=True)
-    return [f"\n{spec.name}: {spec.task.name}, held-out {METRIC_NAMES[spec.metric]}", table + "\n"]
+    return [f"\n{_title(study)}, held-out {METRIC_NAMES[spec.metric]}", table + "\n"]
 
 
 def _scores(study: StudyResults) -> list[str]:
     spec = study.spec
     legend = " [paper]" if any(study.paper_value(*key, spec.metric) for key in study.results) else ""
-    parts = [
-        f"\n{spec.name}: {spec.task.name}, {METRIC_NAMES[spec.metric]} in %, held out / in sample{legend}"
-    ]
+    parts = [f"\n{_title(study)}, {METRIC_NAMES[spec.metric]} in %, held out / in sample{legend}"]
     datasets = list(study.datasets)
     for start in range(0, len(datasets), DATASETS_PER_TABLE):
         shown = datasets[start : start + DATASETS_PER_TABLE]

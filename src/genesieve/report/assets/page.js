@@ -61,17 +61,26 @@ function press(button) {
   return action === "copy" ? copy(button, text) : save(`${block.dataset.name}.tsv`, text);
 }
 
-// Paper cannot scroll, so a wide table is printed in parts that each repeat its first column.
-const PRINTED_COLUMNS = 8;
+// Paper cannot scroll, so a table is printed in parts that fit, each with the first column.
+const LETTERS_ACROSS = 110;
 
 function splitForPrint(table) {
-  const width = table.rows[0].cells.length;
-  if (width <= PRINTED_COLUMNS + 2) return;
-  for (let start = 1; start < width; start += PRINTED_COLUMNS - 1) {
+  const widths = Array.from(table.rows[0].cells, () => 6);
+  for (const cell of table.querySelectorAll("th, td")) {
+    const longest = Math.max(...cell.textContent.split(/\s+/).map((word) => word.length));
+    widths[cell.cellIndex] = Math.max(widths[cell.cellIndex], longest + 2, cell.matches(".prose") ? 24 : 0);
+  }
+  const parts = [[0]];
+  for (let column = 1; column < widths.length; column++) {
+    const needed = [...parts.at(-1), column].reduce((sum, own) => sum + widths[own], 0);
+    if (needed > LETTERS_ACROSS && parts.at(-1).length > 1) parts.push([0]);
+    parts.at(-1).push(column);
+  }
+  for (const columns of parts) {
     const part = table.cloneNode(true);
-    const unwanted = (cell) => cell.cellIndex && (cell.cellIndex < start || cell.cellIndex >= start + PRINTED_COLUMNS - 1);
-    for (const row of part.rows) Array.from(row.cells).filter(unwanted).forEach((cell) => cell.remove());
-    part.className = "part";
+    const unwanted = Array.from(part.querySelectorAll("th, td")).filter((cell) => !columns.includes(cell.cellIndex));
+    unwanted.forEach((cell) => cell.remove());
+    part.className = widths[0] + widths[columns.at(-1)] > LETTERS_ACROSS ? "part" : "part fits";
     table.before(part);
   }
   table.className = "whole";

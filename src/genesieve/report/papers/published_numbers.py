@@ -51,7 +51,9 @@ def _readings(paper: Reproduction, number: PublishedNumber) -> Readings:
             continue
         if number.measure == "n_genes":
             readings[row] = [*map(float, result.n_used), *map(float, result.fold_n_used)]
-            if not result.selects:  # a forest needs only some of the genes that it is given
+            if (
+                result.n_final and not result.selects
+            ):  # a forest needs only some of the genes that it is given
                 readings[f"{row}, all that it is given"] = [float(len(result.candidates))]
         else:
             readings |= _accuracies(paper, dataset, row)

@@ -91,8 +91,8 @@ def expected_table(study: StudyResults, dataset: str, answer: Answer) -> Table:
         ]
         for name in SHOWN_METRICS
     ]
-    note = "With 95% intervals, and corrected for the choice of method, size and genes."
-    return Table("expected", "What to expect on new samples", ["Measure", "Held out"], rows, [note])
+    note = "On new samples, with 95% intervals, and corrected for the choice of method, size and genes."
+    return Table("expected", "What to expect", ["Measure", "Held out"], rows, [note])
 
 
 def _metric_name(study: StudyResults, dataset: str, metric: str) -> str:
