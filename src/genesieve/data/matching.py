@@ -1,7 +1,7 @@
 """Finding one dataset's genes in another, by id or else by symbol, and never by position."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -33,15 +33,17 @@ class Genes(NamedTuple):
 def matches(wanted: Genes, present: Genes) -> list[list[int]]:
     """For each wanted gene: the column with its id, else all those with its symbol, else none.
 
-    The copies of a repeated id pair up in their order, if both sides have as many.
+    The copies of a repeated id pair up in their order, if both sides have as many. A column with the id of
+    one wanted gene never stands in for another: two probes of a gene can differ widely.
     """
-    ours, theirs = (list(map(_stem, genes.ids)) for genes in (wanted, present))
-    by_id, by_symbol = _columns(theirs), _columns(present.symbols)
-    copies, seen, found = Counter(ours), Counter[str](), []
-    for stem, symbol in zip(ours, wanted.symbols, strict=True):
-        same = by_id.get(stem, [])
-        found.append([same[seen[stem]]] if len(same) == copies[stem] else same or by_symbol.get(symbol, []))
-        seen[stem] += 1
+    ours, theirs = (_columns(list(map(stem, genes.ids))) for genes in (wanted, present))
+    taken = {column for name in ours for column in theirs.get(name, [])}
+    by_symbol = _columns(["" if at in taken else name for at, name in enumerate(present.symbols)])
+    found = [by_symbol.get(symbol, []) for symbol in wanted.symbols]
+    for name in ours.keys() & theirs.keys():
+        copies, same = _in_order(ours[name], wanted), _in_order(theirs[name], present)
+        for copy, gene in enumerate(copies):
+            found[gene] = [same[copy]] if len(same) == len(copies) else same
     return found
 
 
@@ -54,9 +56,15 @@ def gathered(X: Matrix, found: list[list[int]]) -> Matrix:
     return sparse.csr_array(means) if sparse.issparse(means) else np.ascontiguousarray(means)
 
 
-def _stem(gene: str) -> str:
-    stem = ENSEMBL_VERSION.sub(r"\1", COPY_NUMBER.sub("", gene))
-    return "" if stem == "unnamed" else stem
+def stem(gene: str) -> str:
+    """An id without its version or its copy number."""
+    bare = ENSEMBL_VERSION.sub(r"\1", COPY_NUMBER.sub("", gene))
+    return "" if bare == "unnamed" else bare
+
+
+def _in_order(copies: list[int], genes: Genes) -> list[int]:
+    """By id first, so that copies which are told apart, as A and A#2, pair up wherever they stand."""
+    return sorted(copies, key=lambda at: (len(genes.ids[at]), genes.ids[at]))
 
 
 def _columns(names: Sequence[str]) -> dict[str, list[int]]:

@@ -1,7 +1,7 @@
 """Read a user's expression file and labels. docs/input-files.md lists the forms."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from genesieve.data.design import names_design, says_none
 from genesieve.data.matrices import Matrix, dense
 from genesieve.data.readers import frames
 from genesieve.data.readers.cells import left_out
+from genesieve.data.readers.classes import usual_spellings
 from genesieve.data.readers.copies import without_copies
 from genesieve.data.readers.gct import GCT_START, read_cls, read_gct
 from genesieve.data.readers.genes import tidy_genes, without_genes
@@ -90,15 +91,68 @@ def read_dataset(
 
 
 def read_new_samples(
-    expression: Any, n_known_genes: Callable[[list[str]], int], genes_in: str | None, layer: str | None
-) -> Dataset:
-    """For a model to be applied to: one sample will do, and none is judged by the others."""
+    expression: Any,
+    n_known_genes: Callable[[list[list[str]]], list[int]],
+    genes_in: str | None,
+    layer: str | None,
+) -> tuple[Dataset, Columns]:
+    """For a model to be applied to: one sample will do, and no sample or gene is judged by the others."""
     dataset, columns = _read(expression, Hints(genes_in, layer=layer, n_known_genes=n_known_genes))
-    refuse_repeats(dataset.samples, _path(expression) or frames.EXPRESSION)
+    source = _path(expression) or frames.EXPRESSION
+    if not dataset.samples or not dataset.genes:
+        raise InputError(f"{source}: has no values. Check that it is the right file.")
+    refuse_repeats(dataset.samples, source)
+    if len(dataset.samples) > 1 and all(MEASURE.fullmatch(plain(name)) for name in dataset.samples):
+        raise InputError(
+            f"{source}: holds {first_few(dataset.samples)} for a single sample. Keep the ids and the one "
+            "column that is like the training values."
+        )
     summaries = [bool(SUMMARY_LINE.fullmatch(gene)) for gene in dataset.genes]
-    return tidy_genes(
-        without_genes(_without_totals(dataset, columns)[0], summaries, "summary line", "from the genes")
-    )
+    return _without_totals(without_genes(dataset, summaries, "summary line", "from the genes"), columns)
+
+
+def read_new_labels(
+    samples: Dataset,
+    columns: Columns,
+    source: Path,
+    labels: Path | None,
+    label_column: str | None,
+    classes: Sequence[str],
+) -> tuple[Dataset, list[int]]:
+    """Those new samples that have a label, and their rows. One class, or one sample, will do.
+
+    Without `label_column`, the labels are the column that has most of the model's `classes`.
+    """
+    # The join drops and respells samples, so each carries its row along as its value.
+    rows = np.arange(len(samples.samples), dtype=float)[:, None]
+    dataset = Dataset(rows, samples.samples, ["row"])
+    if labels:
+        hints, by_position, _ = _read_labels(labels, source, Hints(columns=[label_column or ""]))
+        if by_position is not None:
+            _check_cls(by_position, label_column, dataset, labels, source)
+            columns = {"CLS": by_position}
+        else:
+            table = max(hints.tables, key=lambda table: len(table.known(dataset.samples)))
+            dataset, columns = join(dataset, {}, table, source)
+    if label_column:
+        names = [name for name in columns if plain(name) == plain(label_column)]
+        if not names:
+            raise unknown("label_column", label_column, columns, str(labels or source))
+    else:
+        known = {name.casefold() for name in classes}
+        fits = {name: sum(cell.casefold() in known for cell in cells) for name, cells in columns.items()}
+        names = [name for name, fit in fits.items() if fit == max(fits.values())]
+    if len({tuple(columns[name]) for name in names}) != 1:
+        raise InputError(
+            f"{labels or source}: has no one column of the classes {first_few(classes)}. "
+            "Name it with --label-column."
+        )
+    facts = {name: cells for name, cells in columns.items() if name not in names}
+    dataset = label(dataset, facts, labels or source, None, None, None, guess=False)  # for the groups
+    cells, usual = columns[names[0]], usual_spellings(columns[names[0]])
+    given = [cell if cell in classes else usual[cell] for cell in cells]
+    dataset = replace(dataset, classes=given).take_samples(np.flatnonzero(list(map(bool, given))))
+    return dataset, dataset.matrix[:, 0].astype(int).tolist()
 
 
 def _read(expression: Any, hints: Hints) -> tuple[Dataset, Columns]:

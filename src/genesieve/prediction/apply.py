@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -14,9 +15,10 @@ import pandas as pd
 from genesieve.config.datasets import platform_map, platform_of, platforms
 from genesieve.data.annotation import resolve
 from genesieve.data.dataset import Dataset
-from genesieve.data.matching import Genes, matches
+from genesieve.data.matching import Genes, matches, stem
 from genesieve.data.probe_maps import gene_symbols
 from genesieve.data.read import read_new_samples
+from genesieve.data.readers.labels import Columns
 from genesieve.data.sources import locate
 from genesieve.errors import InputError, unknown
 from genesieve.prediction.final_model import NO_CALL, FinalModel, Predicted, Scale
@@ -29,6 +31,8 @@ class Application:
     model: FinalModel
     samples: Dataset
     predicted: Predicted
+    facts: Columns
+    """What the expression file says of its samples."""
 
     @property
     def table(self) -> pd.DataFrame:
@@ -85,21 +89,22 @@ def apply(
 
         refuse_foreign_code(model.content["stages"][0])
 
-    def n_known(ids: list[str]) -> int:
-        by_id = len(set(ids).intersection(model.genes.ids))
-        return (
-            by_id
-            if 2 * by_id > len(ids)
-            else by_id + len(set(resolve(ids)).intersection(model.genes.symbols) - {""})
-        )
+    def n_known(lists: list[list[str]]) -> list[int]:
+        own = set(map(stem, model.genes.ids)) - {""}
+        by_id = [len(own.intersection(map(stem, ids))) for ids in lists]
+        if any(2 * count > min(len(ids), len(own)) for count, ids in zip(by_id, lists, strict=True)):
+            return by_id  # symbols take a moment to load
+        symbols = set(model.genes.symbols) - {""}
+        by_symbol = (len(symbols.intersection(resolve(ids))) for ids in lists)
+        return list(map(max, by_id, by_symbol))
 
     if isinstance(expression, pd.Series):
         expression = expression.to_frame("sample" if expression.name is None else expression.name).T
-    samples = read_new_samples(expression, n_known, genes_in=genes_in, layer=layer)
+    samples, facts = read_new_samples(expression, n_known, genes_in=genes_in, layer=layer)
     genes = Genes.of(samples, [""] * len(samples.genes))
-    if probe_map or not all(matches(model.genes, genes)):  # symbols take a moment to load
+    if probe_map or not all(matches(model.genes, genes)):
         genes = Genes.of(samples, gene_symbols(samples, _probe_map(probe_map, samples, mirror)))
-    return Application(model, samples, model.predict(samples, genes, scale))
+    return Application(model, samples, model.predict(samples, genes, scale), facts)
 
 
 def model_file(results: Path, method: str | None) -> Path:
@@ -116,12 +121,8 @@ def model_file(results: Path, method: str | None) -> Path:
     folders = (
         [results] if results.name == "models" else [results / "models", *sorted(results.glob("*/models"))]
     )
-    models = {
-        path: about
-        for folder in folders
-        for path in sorted(folder.rglob("*.json"))
-        if (about := _about(path))
-    }
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.json"))]
+    models = {path: _about(path) for path in paths if not path.name.startswith(".")}
     if not models:
         raise InputError(
             f"{results}: holds no saved model. A finished classification study saves them, as `compare` runs."
@@ -152,13 +153,12 @@ def model_file(results: Path, method: str | None) -> Path:
 
 
 def _about(path: Path) -> dict[str, Any]:
-    """Read from the first lines, where `FinalModel.save` puts it. Empty for any other file."""
-    with path.open("rb") as stream:
-        line = next((line for line in islice(stream, 5) if line.startswith(b'"about": ')), None)
-    try:
-        return json.loads(line.partition(b" ")[2].rstrip().rstrip(b",")) if line else {}
-    except ValueError:
-        return {}
+    """From the first lines, where `FinalModel.save` puts it, since a folder may hold many large models."""
+    with path.open("rb") as stream, suppress(ValueError):
+        for line in islice(stream, 5):
+            if line.startswith(b'"about": '):
+                return json.loads(line.partition(b" ")[2].rstrip().rstrip(b","))
+    return FinalModel.load(path).about
 
 
 def _probe_map(given: PathLike | None, samples: Dataset, mirror: PathLike | None) -> Path | None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
 from genesieve.evaluation.tasks.predictor import NEVER, log_shares, weakest_wins
 
@@ -45,6 +46,15 @@ def _centres(X: np.ndarray, centres: list[list[float]], classes: list[int], n_cl
     return scores
 
 
+def _gaussian(
+    X: np.ndarray, means: list[list[float]], variances: list[list[float]], priors: list[float]
+) -> np.ndarray:
+    costs = [
+        ((X - mean) ** 2 / own + np.log(own)).sum(axis=1) for mean, own in zip(means, variances, strict=True)
+    ]
+    return log_shares(softmax(np.log(priors) - np.transpose(costs) / 2, axis=1))
+
+
 def _forest(X: np.ndarray, trees: list[Stored]) -> np.ndarray:
     X, rows, shares = X.astype(np.float32), np.arange(len(X)), []  # as scikit-learn's trees compare them
     for tree in trees:
@@ -63,5 +73,6 @@ STAGES: dict[str, Callable[..., np.ndarray]] = {
     "pairs": _pairs,
     "nonnegative": _nonnegative,
     "centres": _centres,
+    "gaussian": _gaussian,
     "forest": _forest,
 }

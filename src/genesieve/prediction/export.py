@@ -1,10 +1,12 @@
 """A fitted model as plain data. It holds training values only if it has no other stored form."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.decomposition import PCA
+from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
@@ -12,11 +14,12 @@ from sklearn.tree import DecisionTreeClassifier
 from genesieve.config.experiment import Experiment, Point
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import dense, variances
-from genesieve.evaluation.estimators import NUMERICAL_ERRORS
+from genesieve.evaluation.estimators import NUMERICAL_ERRORS, NotApplicable
 from genesieve.evaluation.genes import needed_genes
 from genesieve.evaluation.model import Model, Training
 from genesieve.prediction.classifiers import Stored, class_scores
 from genesieve.prediction.platform import platform_of_training
+from genesieve.prediction.refitting import refitted_scores
 
 # A stored form must give the model's own scores on this many made-up samples.
 N_TRIALS = 40
@@ -32,12 +35,16 @@ class _NoStoredForm(Exception):
     pass
 
 
+# Anybody's estimator may have the attributes that are looked for, with another meaning.
+NOT_STORED = (_NoStoredForm, NotApplicable, AttributeError, TypeError, *NUMERICAL_ERRORS)
+
+
 def exported(model: Model, experiment: Experiment, fit: Fit, dataset: Dataset, training: Training) -> Stored:
     """What `FinalModel` needs, apart from the symbols and what the scores say."""
     try:
         columns, stages = model.needed, list(_stages(model, training))
-        _check(stages, model, training)
-    except (_NoStoredForm, *NUMERICAL_ERRORS):
+        _check(lambda X: class_scores(stages, X), model, training)
+    except NOT_STORED:
         columns, stages = _refitted(model, experiment, fit, training)
     panel, kept = training.X[:, columns], training.preprocessor.kept
     return {
@@ -62,7 +69,9 @@ def _stages(model: Model, training: Training) -> Iterator[Stored]:
     k = len(model.class_names)
     if model.embedding is not None:
         yield from _embedding(model.method, model.needed)
-    if not hasattr(predictor, "fitted_") and not hasattr(predictor, "centres_"):  # it gives one class
+    if getattr(predictor, "fitted_", None) is None and not hasattr(
+        predictor, "centres_"
+    ):  # it gives one class
         scores = model.classify(training.X[:1]).scores[0]
         yield {
             "kind": "linear",
@@ -82,32 +91,45 @@ def _stages(model: Model, training: Training) -> Iterator[Stored]:
 
 def _embedding(method: Any, needed: np.ndarray) -> Iterator[Stored]:
     if isinstance(method, PCA):
-        offsets = -method.components_ @ method.mean_
-        yield {
-            "kind": "linear",
-            "weights": method.components_[:, needed].tolist(),
-            "offsets": offsets.tolist(),
-        }
+        yield _components(method, needed)
     elif hasattr(method, "embeddings_") and not getattr(method, "alpha_", 1):  # our NMF, with no graph
         yield {"kind": "nonnegative", "components": method.components_.tolist()}
     elif not (isinstance(method, FunctionTransformer) and method.func is None):
         raise _NoStoredForm
 
 
+def _components(pca: PCA, columns: np.ndarray) -> Stored:
+    weights = pca.components_ / (np.sqrt(pca.explained_variance_)[:, None] if pca.whiten else 1)
+    return {
+        "kind": "linear",
+        "weights": weights[:, columns].tolist(),
+        "offsets": (-weights @ pca.mean_).tolist(),
+    }
+
+
 def _classifier(fitted: Any, given: np.ndarray, needed: np.ndarray, training: Training) -> Iterator[Stored]:
     """`given` are the columns that it takes, of which the stages get only those `needed`."""
     fitted = getattr(fitted, "best_estimator_", fitted)
-    if isinstance(fitted, Pipeline) and len(fitted) > 1 and len(given) == training.X.shape[1]:
-        # Steps that only pick and scale genes are known by what they make of zeros and ones.
-        at_zero, at_one = dense(fitted[:-1].transform(np.outer([0, 1], np.ones(len(given)))))
-        given, fitted = needed_genes(fitted[:-1], training.X), fitted[-1]
-        yield _scale(*(own[np.isin(given, needed)] for own in (at_one - at_zero, at_zero)))
+    if isinstance(fitted, Pipeline):
+        front, fitted = fitted[:-1], fitted[-1]
+        pca = front[-1] if len(front) and isinstance(front[-1], PCA) else None
+        if len(front := front[:-1] if pca else front):
+            # Steps that only pick and scale genes are known by what they make of zeros and ones.
+            at_zero, at_one = dense(front.transform(np.outer([0, 1], np.ones(len(given)))))
+            given = given[needed_genes(front, training.X[:, given])]
+            yield _scale(*(own[np.isin(given, needed)] for own in (at_one - at_zero, at_zero)))
+        if pca:
+            yield _components(pca, np.isin(given, needed))
+            given = needed = np.arange(pca.n_components_)
     if hasattr(fitted, "forest_"):
         given, fitted = given[fitted.get_support()], fitted.forest_
     trees = list(getattr(fitted, "estimators_", [fitted]))
     if all(isinstance(tree, DecisionTreeClassifier) for tree in trees):
         positions = np.minimum(np.searchsorted(needed, given), len(needed) - 1)
         yield {"kind": "forest", "trees": [_tree(tree.tree_, positions) for tree in trees]}
+    elif isinstance(fitted, GaussianNB):
+        means, spreads, priors = (own.tolist() for own in (fitted.theta_, fitted.var_, fitted.class_prior_))
+        yield {"kind": "gaussian", "means": means, "variances": spreads, "priors": priors}
     elif hasattr(fitted, "coef_") and hasattr(fitted, "intercept_"):
         weights = np.atleast_2d(dense(fitted.coef_))[:, np.isin(given, needed)]
         yield {"kind": "linear", "weights": weights.tolist(), "offsets": np.ravel(fitted.intercept_).tolist()}
@@ -131,11 +153,12 @@ def _tree(tree: Any, positions: np.ndarray) -> Stored:
     }
 
 
-def _check(stages: list[Stored], model: Model, training: Training) -> None:
+def _check(scores_of: Callable[[np.ndarray], np.ndarray], model: Model, training: Training) -> None:
     """The samples take each gene from a training sample at random, so they lie away from all of those."""
     random = np.random.default_rng(0)
     trials = random.permuted(dense(training.X[random.integers(len(training.y), size=N_TRIALS)]), axis=0)
-    stored, own = class_scores(stages, trials[:, model.needed]), model.classify(trials)
+    trials[::2] *= random.uniform(0.7, 1.3, trials[::2].shape)  # beyond the training range, where steps clip
+    stored, own = scores_of(trials[:, model.needed]), model.classify(trials)
     agrees = stored.shape == own.scores.shape and (stored.argmax(axis=1) == own.classes).all()
     if not (agrees and np.allclose(stored, own.scores, rtol=1e-4, atol=1e-4)):
         raise _NoStoredForm
@@ -144,17 +167,24 @@ def _check(stages: list[Stored], model: Model, training: Training) -> None:
 def _refitted(
     model: Model, experiment: Experiment, fit: Fit, training: Training
 ) -> tuple[np.ndarray, list[Stored]]:
-    """Of a selector, only the classifier is fitted again, and only its genes' values are kept."""
-    columns = np.arange(training.X.shape[1])
-    estimator: Stored | None = experiment.estimator
+    """Only the values of the genes that it needs are kept, if those are enough to fit it again."""
+
+    def stage(columns: np.ndarray, estimator: Stored | None, fit: Fit) -> Stored:
+        return {
+            "kind": "refitted",
+            "task": "classification" if experiment.classifier else "clustering",
+            "estimator": estimator,
+            "classifier": experiment.classifier,
+            "values": dense(training.X[:, columns]).tolist(),
+            "labels": training.y.tolist(),
+        } | fit._asdict()
+
     if model.selected is not None and not model.classifies_itself:
-        columns, estimator, fit = model.selected, None, fit._replace(point={})
-    stage = {
-        "kind": "refitted",
-        "task": "classification" if experiment.classifier else "clustering",
-        "estimator": estimator,
-        "classifier": experiment.classifier,
-        "values": dense(training.X[:, columns]).tolist(),
-        "labels": training.y.tolist(),
-    }
-    return columns, [stage | fit._asdict()]
+        return model.selected, [stage(model.selected, None, fit._replace(point={}))]
+    columns = np.arange(training.X.shape[1])
+    if model.n_used < len(columns):
+        with suppress(*NOT_STORED):
+            short = stage(model.needed, experiment.estimator, fit)
+            _check(lambda X: refitted_scores(X, **short), model, training)
+            return model.needed, [short]
+    return columns, [stage(columns, experiment.estimator, fit)]

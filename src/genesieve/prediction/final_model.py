@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -10,20 +11,23 @@ import numpy as np
 
 from genesieve import __version__
 from genesieve.data.dataset import Dataset
-from genesieve.data.matching import Genes, gathered, matches
-from genesieve.data.matrices import Matrix, dense
-from genesieve.data.scale import on_log_scale
+from genesieve.data.matching import Genes, gathered, matches, stem
+from genesieve.data.matrices import Matrix, dense, stored, stored_rows
+from genesieve.data.scale import LARGEST_LOG, is_unlogged, on_log_scale, refuse_mixed_scales
 from genesieve.data.steps import OPERATIONS
 from genesieve.errors import InputError, counted, first_few
 from genesieve.evaluation.calibration import log_probabilities
 from genesieve.files import write_text
 from genesieve.prediction.classifiers import Stored, class_scores
-from genesieve.prediction.platform import strangeness
+from genesieve.prediction.platform import FEW_GENES, strangeness
 
 FORMAT, VERSION = "genesieve model", 1
 SMALLEST_COHORT = 20
 """Fewer samples do not fix a gene's mean well enough to be standardised on their own."""
 WHOLE_SAMPLE_STEPS = ("cpm", "median_ratio", "standardize_samples")
+REFITTED_KEYS = {"kind", "task", "estimator", "classifier", "point", "restarts", "seed", "values", "labels"}
+MANY_GENES = 300
+"""Enough to show the scale and the depth of a sample, whichever genes they are."""
 NO_CALL = -1
 Scale = Literal["auto", "same", "own"]
 
@@ -67,7 +71,34 @@ class FinalModel:
                 f"{path}: has format version {content.get('version')}, and this release reads {VERSION}. "
                 "Upgrade genesieve."
             )
-        return cls(content)
+        model = cls(content)
+        try:
+            is_whole = model._is_whole()
+        except (LookupError, TypeError, ValueError, AttributeError):
+            is_whole = False
+        if not is_whole:
+            raise InputError(f"{path}: is damaged: its parts do not fit together. Copy it again.")
+        return model
+
+    def _is_whole(self) -> bool:
+        """Tries it on the mean training sample. A model that must be fitted again runs no code here."""
+        content, n_genes, k = self.content, len(self.genes.ids), len(self.classes)
+        X = self._as_trained(np.array([content["steps"][0][1]["means"]], dtype=float), np.ones(n_genes, bool))
+        strangeness(content["platform"], X, np.ones(X.shape[1], bool))
+        if self.holds_training_values:
+            (stage,) = content["stages"]
+            fits = np.shape(stage["values"]) == (len(stage["labels"]), len(self.panel))
+            fits &= stage.keys() == REFITTED_KEYS
+        else:
+            fits = class_scores(content["stages"], X[:, content["panel"]]).shape == (1, k)
+        return (
+            fits
+            and isinstance(self.about, dict)
+            and content["sharpness"] > 0
+            and (len(self.genes.symbols), len(content["class_sizes"]), len(content["kept"]))
+            == (n_genes, k, X.shape[1])
+            and len(self.panel) == len(content["means"]) == len(content["deviations"])
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         lines = (
@@ -103,30 +134,71 @@ class FinalModel:
         found = matches(self.genes, genes)
         self._refuse_missing(found, genes)
         measured, raw = np.array(list(map(bool, found))), gathered(samples.matrix, found)
-        unlike, no_call = "", np.zeros(len(samples.samples), dtype=bool)
+        gaps = np.isnan(dense(raw[:, self.panel]))
+        blank = _blank(samples.matrix) | (gaps.sum(axis=1) > gaps.shape[1] / 2)
         try:
-            if scale == "own":
-                raise _Unlike("that was asked for")
-            X = self._as_trained(raw, measured)
-            together, alone = strangeness(self.content["platform"], X, measured[self.content["kept"]])
-            if scale == "auto" and together:
-                raise _Unlike("their values are on another platform or scale than the training samples'")
-            values, no_call = dense(X[:, self.content["panel"]]), alone & (scale == "auto")
+            values, strange = self._like_training(raw, measured, blank, scale)
+            unlike, no_call = "", blank | strange
         except _Unlike as reason:
             if scale == "same":
                 raise InputError(f"The samples cannot be taken as they are: {reason}.") from None
-            unlike = f"since {reason}"
-            values = self._on_their_own(samples, found, unlike)
-        gaps = np.isnan(dense(raw[:, self.panel]))
-        no_call |= gaps.sum(axis=1) > gaps.shape[1] / 2
+            unlike, no_call = f"since {reason}", blank
+            values = self._on_their_own(samples, found, blank, unlike)
 
-        scores = self._scores(values)
-        probabilities = np.exp(log_probabilities(scores, self.content["sharpness"]))
+        # Single precision, as in the folds, hides rounding that depends on the number of samples.
+        scores = self._scores(values).astype(np.float32).astype(float)
+        sharpness, sizes = self.content["sharpness"], self.content["class_sizes"]
+        probabilities = np.exp(log_probabilities(scores, sharpness, sizes))
         probabilities[no_call] = np.nan
         notes = self._notes(samples, found, genes, unlike, no_call, gaps[~no_call])
         return Predicted(
             np.where(no_call, NO_CALL, scores.argmax(axis=1)), scores, probabilities, bool(unlike), notes
         )
+
+    def _like_training(
+        self, raw: Matrix, measured: np.ndarray, blank: np.ndarray, scale: Scale
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The panel's preprocessed values, and which samples are strange. Raises `_Unlike` if most are."""
+        if scale == "own":
+            raise _Unlike("that was asked for")
+        kept, rows = self.content["kept"], np.flatnonzero(~blank)
+        values, strange = np.zeros((len(blank), len(self.panel))), np.zeros(len(blank), dtype=bool)
+        if scale == "auto":
+            strange = self._off_scale(raw) & ~blank
+            if strange.sum() > len(rows) / 2:
+                raise _Unlike("their values look logged or centred, and the training samples' were not")
+            rows = np.flatnonzero(~blank & ~strange)
+        if len(rows):
+            X = self._as_trained(raw[rows], measured)
+            values[rows] = dense(X[:, self.content["panel"]])
+        if len(rows) and scale == "auto":
+            known = measured[kept]
+            if np.isnan(stored(raw)).any():
+                known = known & ~np.isnan(dense(raw[rows][:, kept]))
+            together, strange[rows] = strangeness(self.content["platform"], X, known)
+            if together:
+                raise _Unlike("their values are on another platform or scale than the training samples'")
+        return values, strange
+
+    def _off_scale(self, raw: Matrix) -> np.ndarray:
+        """The samples that cannot be the unlogged values which the steps expect.
+
+        This goes by the values as given, since a correction for depth hides their scale.
+        """
+        (_, imputed), *steps = self.content["steps"]
+        names = [name for name, _ in steps if name != "take_genes"]
+        refuses_negatives = bool(names) and names[0] in ("log2", "cpm", "median_ratio")
+        were_large = "log2" in names and max(imputed["means"]) > LARGEST_LOG
+
+        def is_off(row: np.ndarray) -> bool:
+            row = row[np.abs(row) > 0]
+            if refuses_negatives and (row < 0).any():
+                return True
+            # Shallow counts are small too, but whole; shares of a total are smaller still.
+            is_judged = were_large and len(row) >= MANY_GENES
+            return is_judged and 2 < row.max() <= LARGEST_LOG and np.mean(row == row.round()) < 0.5
+
+        return np.array(list(map(is_off, stored_rows(raw))), dtype=bool)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
         if not self.holds_training_values:
@@ -141,7 +213,8 @@ class FinalModel:
                 f"The data lack {len(missing):,} of the model's {counted(len(self.panel), 'gene')}: "
                 f"{first_few(missing, 50)}. Their own ids are like {', '.join(genes.ids[:3])}. If those are "
                 "probes, give --probe-map. Otherwise train again on the genes that both have: give `compare` "
-                "these data as --validate-on, or list the shared genes under the step keep_genes."
+                "these data and their labels as --validate-on, or list the shared genes in the config's "
+                "preprocess as {keep_genes: [...]}."
             )
 
     def _name(self, gene: int) -> str:
@@ -162,6 +235,9 @@ class FinalModel:
             X = dense(X)
             depths = np.nansum(X, axis=1) / ((measured & ~np.isnan(X)) @ means)
             X[:, ~measured] = np.outer(1 if whole == "standardize_samples" else depths, means[~measured])
+            for learnt in (learnt for name, learnt in steps if name == "median_ratio"):
+                used = measured[learnt["columns"].astype(int)]  # made-up values would sway the median
+                learnt.update(columns=learnt["columns"][used], reference=learnt["reference"][used])
         try:
             for name, learnt in steps:
                 X = OPERATIONS[name].apply(X, **learnt)
@@ -169,17 +245,29 @@ class FinalModel:
             raise _Unlike("they have negative values, unlike the training samples") from None
         return X
 
-    def _on_their_own(self, samples: Dataset, found: list[list[int]], reason: str) -> np.ndarray:
+    def _on_their_own(
+        self, samples: Dataset, found: list[list[int]], blank: np.ndarray, reason: str
+    ) -> np.ndarray:
         """The panel, with each gene's mean and deviation over these samples made the training ones."""
+        samples = samples.take_samples(np.flatnonzero(~blank))
         if len(samples.samples) < SMALLEST_COHORT:
             raise InputError(
                 f"The samples must be standardised on their own, {reason}. That takes {SMALLEST_COHORT} or "
-                f"more, of all classes, and there are {len(samples.samples)}. Add samples, or put these on "
-                "the training scale with all their genes. If they are on it after all, give --scale same."
+                f"more, of all classes, and the data have {len(samples.samples)}. Add samples, or put these "
+                "on the training scale with all their genes. If they are on it after all, give --scale same."
             )
-        values = dense(gathered(on_log_scale(samples), [found[gene] for gene in self.panel]))
-        spreads = np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), np.inf)
-        return (values - values.mean(axis=0)) / spreads * self.content["deviations"] + self.content["means"]
+        refuse_mixed_scales(samples, "The new samples")
+        columns = [found[gene] for gene in self.panel]
+        if len(samples.genes) < min(2 * len(columns), MANY_GENES) and is_unlogged(samples.matrix):
+            # A panel's genes differ between the classes, so they say nothing of a sample's depth.
+            values = np.log2(dense(gathered(samples.matrix, columns)).clip(0) + 1)
+            values = OPERATIONS["impute"].apply(values, **OPERATIONS["impute"].learn(values, None))
+        else:
+            values = dense(gathered(on_log_scale(samples), columns))
+        spreads = np.where(np.ptp(values, axis=0) > 1e-9, values.std(axis=0), np.inf)
+        standard = np.zeros((len(blank), len(columns)))
+        standard[~blank] = (values - values.mean(axis=0)) / spreads
+        return standard * self.content["deviations"] + self.content["means"]
 
     def _notes(
         self,
@@ -200,16 +288,32 @@ class FinalModel:
                 f"samples, and assumes a mix of classes near the training one: {mix}. With one class only, "
                 "the calls are wrong."
             )
-        if by_symbol := [gene for gene in self.panel if genes.ids[found[gene][0]] != self.genes.ids[gene]]:
-            pairs = [
-                f"{self._name(gene)} as {' + '.join(genes.ids[own] for own in found[gene])}"
-                for gene in by_symbol
-            ]
-            notes.append(f"Found {counted(len(by_symbol), 'gene')} under another id: {first_few(pairs, 5)}.")
-        if gaps.any():
+        own_ids = {gene: [genes.ids[column] for column in found[gene]] for gene in self.panel}
+        if pairs := [
+            f"{self._name(gene)} as {' + '.join(ids)}"
+            for gene, ids in own_ids.items()
+            if list(map(stem, ids)) != [stem(self.genes.ids[gene])]
+        ]:
+            notes.append(f"Found {counted(len(pairs), 'gene')} under other ids: {first_few(pairs, 5)}.")
+        copies, counts = Counter(map(stem, self.genes.ids)), Counter(genes.ids)
+        if unsure := [
+            self.genes.ids[gene]
+            for gene, ids in own_ids.items()
+            if copies[stem(self.genes.ids[gene])] > 1
+            and (ids != [self.genes.ids[gene]] or counts[ids[0]] > 1)
+        ]:
             notes.append(
-                f"Took the gene's mean for {counted(int(gaps.sum()), 'missing value')} of the model's genes."
+                f"The training data repeat the id of {first_few(unsure)}. Check that these data have the "
+                "same copies, in the same order."
             )
+        if not unlike and (n_found := sum(map(bool, found))) < min(FEW_GENES, len(found)):
+            notes.append(
+                f"With {counted(n_found, 'gene')}, another platform can go unnoticed. If this cohort is from "
+                "one, give --scale own."
+            )
+        if gaps.any():
+            names = first_few([self._name(gene) for gene in self.panel[gaps.any(axis=0)]], 5)
+            notes.append(f"Took the gene's mean for {counted(int(gaps.sum()), 'missing value')} of {names}.")
         if no_call.any():
             names = first_few([samples.samples[row] for row in np.flatnonzero(no_call)], 20)
             notes.append(
@@ -217,6 +321,11 @@ class FinalModel:
                 f"most of the model's genes missing: {names}."
             )
         return notes
+
+
+def _blank(X: Matrix) -> np.ndarray:
+    """The samples in which nothing was detected. In a few genes, that can be a true result."""
+    return np.array([X.shape[1] >= FEW_GENES and not (np.abs(row) > 0).any() for row in stored_rows(X)])
 
 
 def _array(value: Any) -> Any:

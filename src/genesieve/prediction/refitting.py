@@ -37,8 +37,9 @@ def refitted_scores(
         raise InputError(f"The model could not be fitted again: {model}") from model
     classes, scores = model.classify(X)
     # A clusterer's own call, or a classifier's own threshold, need not go by the highest score.
-    scores, rows = scores.astype(float), np.arange(len(X))
-    scores[rows, classes] = np.nextafter(scores.max(axis=1), np.inf)
+    scores, overruled = scores.astype(float), np.flatnonzero(scores.argmax(axis=1) != classes)
+    best = scores[overruled].max(axis=1)
+    scores[overruled, classes[overruled]] = best + 0.01 * (1 + np.abs(best))
     return scores
 
 

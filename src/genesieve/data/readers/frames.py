@@ -103,7 +103,8 @@ def _read_frame(frame: pd.DataFrame, hints: Hints) -> tuple[Dataset, Columns]:
             frame, is_value = frame.iloc[:, np.arange(len(is_value)) != first], np.delete(is_value, first)
 
     across, down = len(hints.known(names)), len(hints.known(ids))
-    by_genes = hints.n_known_genes(ids) > hints.n_known_genes(names)
+    genes_down, genes_across = hints.n_known_genes([ids, names])
+    by_genes = genes_down > genes_across
     if across == down > 0 and not hints.genes_in:
         raise InputError(f"{EXPRESSION}: the labels' ids match rows and columns alike. Set genes_in.")
     by_count = hints.n_labels == is_value.sum() and (hints.n_labels != len(ids) or names_genes(corner))

@@ -30,8 +30,8 @@ class Hints:
     columns: Sequence[str] = ()
     """The names given for the label and group columns."""
     layer: str | None = None
-    n_known_genes: Callable[[list[str]], int] = lambda ids: 0
-    """How many of these ids are genes of the model that is to be applied."""
+    n_known_genes: Callable[[list[list[str]]], list[int]] = lambda lists: [0] * len(lists)
+    """How many ids in each of these lists are genes of the model that is to be applied."""
 
     def refuse_layer(self, source: Path) -> None:
         if self.layer:
@@ -114,7 +114,7 @@ def _orientation(layout: Layout, text: list[int], hints: Hints) -> tuple[str, st
 
     annotations = {0, *text, *_gene_annotations(layout.header)}
     heads = [name for position, name in enumerate(layout.header) if position not in annotations and name]
-    known = [hints.n_known_genes(ids) for ids in (heads, *map(layout.column, sorted(annotations)[:20]))]
+    known = hints.n_known_genes([heads, *map(layout.column, sorted(annotations)[:20])])
     if known[0] != max(known[1:]):
         return "columns" if known[0] > max(known[1:]) else "rows", "since those have the model's genes"
     if hints.tables:
