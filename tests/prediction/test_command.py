@@ -11,9 +11,10 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from genesieve.cli.commands import main
+from genesieve.data.annotation import shipped_table
 from genesieve.data.sharing import on_shared_genes
 from genesieve.errors import InputError
-from tests.prediction.cohorts import cohort, read_calls, saved
+from tests.prediction.cohorts import cohort, experiment_of, made, read_calls, saved
 
 NEW = cohort(2, n=12, effect=8)
 ROWS = [f"{sample},{label}" for sample, label in NEW.labels.items()]
@@ -120,3 +121,30 @@ def test_predict_repeats_the_validation_of_compare(tmp_path, monkeypatch):
         balanced_accuracy_score(other.classes, calls.prediction)
     )
     assert external.auc == pytest.approx(roc_auc_score(other.y, calls.p_tumour), abs=1e-5)
+
+
+def test_probes_need_their_map(run):
+    symbols = list(shipped_table("names"))[:120]
+    saved(Path("results/study/models/trial.json"), cohort(1, effect=8, genes=symbols))
+    probes = [f"probe_{at}" for at in range(120)]
+    replace(NEW, genes=probes).expression.T.to_csv("probes.csv")
+    pd.DataFrame({"probe": probes, "symbol": symbols})[::-1].to_csv("map.csv", index=False)
+    assert "give --probe-map" in run(expression="probes.csv", status=2)
+    run("--probe-map", "map.csv", expression="probes.csv")
+    assert read_calls(Path("calls.tsv")).prediction.tolist() == NEW.classes
+
+
+def test_a_users_own_class_runs_only_with_code_dir(run, monkeypatch):
+    Path("code").mkdir()
+    Path("code/own_neighbours.py").write_text(
+        "from sklearn.neighbors import KNeighborsClassifier\nclass Own(KNeighborsClassifier): pass\n"
+    )
+    with monkeypatch.context() as training:
+        training.syspath_prepend("code")
+        experiment = experiment_of(classifier=made("own_neighbours.Own"))
+        saved(Path("results/study/models/trial.json"), cohort(1, effect=8), experiment)
+    del sys.modules["own_neighbours"]
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    assert "runs 'own_neighbours.Own'" in run(status=2)
+    run("--code-dir", "code")
+    assert read_calls(Path("calls.tsv")).prediction.tolist() == NEW.classes

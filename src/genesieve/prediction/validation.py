@@ -53,7 +53,8 @@ def scored(model: FinalModel, cohort: Dataset, predicted: Predicted) -> Validati
     }
     earned = credits(predicted.scores[None, rows], called.y, np.zeros((1, len(rows))))[0]
     by_class = np.bincount(called.y, earned) / np.bincount(called.y)
-    scores["auc"] = Score.within(float(by_class.mean().clip(0, 1)), auc_interval(by_class, called))
+    auc = float(by_class.mean().clip(0, 1))
+    scores["auc"] = Score.within(auc, auc_interval(auc, called))
     calls = ["" if call == NO_CALL else model.classes[call] for call in predicted.classes]
     return Validation(
         "",
