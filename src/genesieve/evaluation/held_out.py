@@ -166,16 +166,20 @@ class Judge:
 
     def _auc(self, candidates: Candidates, chosen: np.ndarray, earned: np.ndarray) -> tuple[Score, float]:
         members = np.eye(self.dataset.n_classes)[self.dataset.y]
-        by_class = earned.mean(axis=0) @ members / members.sum(axis=0)
+        auc = float(
+            np.clip(earned.mean(axis=0) @ sample_weights("auc", self.dataset.y, np.ones(len(members))), 0, 1)
+        )
         sums = [
             candidates.credits[own, repeat] * self._left_out @ members for repeat, own in enumerate(chosen)
         ]
-        with np.errstate(invalid="ignore"):  # a resample may leave out none of a class
-            resampled, each = np.array(sums) / (self._left_out @ members), np.arange(chosen.shape[1])
+        # A resample may leave out none of a class.
+        resampled, each = (
+            np.ma.divide(sums, self._left_out @ members).mean(axis=2).data,
+            np.arange(chosen.shape[1]),
+        )
         luck = luck_of_a_fit(earned, self.fold_of, self.dataset, "auc")[0]
-        ends = auc_interval(by_class, self.dataset, resampled[each % len(chosen), each], luck**0.5)
-        least = auc_interval(by_class, self.dataset, resampled.mean(axis=0))[0]
-        return Score.within(float(np.clip(by_class.mean(), 0, 1)), ends), least
+        ends = auc_interval(auc, self.dataset, resampled[each % len(chosen), each].var(), luck**0.5)
+        return Score.within(auc, ends), auc_interval(auc, self.dataset, resampled.mean(axis=0).var())[0]
 
 
 def _resamples(groups: np.ndarray, seed: int) -> np.ndarray:

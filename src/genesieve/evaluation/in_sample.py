@@ -32,7 +32,7 @@ def with_refit(dataset: Dataset, tuning: Tuning, refit: Refit, fold_of: np.ndarr
         )
         by_pass["auc"], binomial["auc"] = (
             by_class.mean(axis=0).clip(0, 1),
-            auc_interval(by_class.mean(axis=1), dataset),
+            auc_interval(float(by_class.mean().clip(0, 1)), dataset),
         )
     for name in (name for name in tuning.held_out if name in by_pass):
         values = by_pass[name]

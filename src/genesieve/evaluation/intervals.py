@@ -9,6 +9,7 @@ from genesieve.evaluation.metrics import METRICS, accuracy, metrics_on, recalls
 Z_95 = 1.959963984540054
 # ARI is lower on few samples, and the truth is that of many.
 MANY = 1e4
+SMALL_CLASS = 10
 
 
 def intervals(
@@ -35,6 +36,8 @@ def intervals(
     tables = np.array([counts, *(MANY * _with_recalls(counts, corner) for corner in corners)])
     ends |= {name: METRICS[name](tables).tolist() for name in ("nmi", "ari", "mcc")}
     # Of two classes, these each rest on one, which may be at its limit whatever the other does.
+    # Rounded outwards, since a final model may never call one of them.
+    alone = np.array([np.floor(100 * alone[0]), np.ceil(100 * alone[1])]) / 100
     tables = np.array([_with_recalls(counts, corner) for corner in (alone if k == 2 else (lowest, highest))])
     metrics = metrics_on(dataset, sought)
     ends |= {name: metrics[name](tables).tolist() for name in ("sensitivity", "specificity")}
@@ -51,14 +54,18 @@ def intervals(
 
 
 def auc_interval(
-    by_class: np.ndarray, dataset: Dataset, resampled: np.ndarray | None = None, luck: float = 0.0
+    auc: float, dataset: Dataset, variance: float = 0.0, luck: float = 0.0
 ) -> tuple[float, float]:
-    """As for balanced accuracy, from each class's mean credit. The two vary much alike."""
-    varied = by_class[None] if resampled is None else resampled
-    low, high = (
-        _class_limits(np.clip(by_class, 0, 1), varied, _trials(dataset), luck)[0].mean(axis=1).tolist()
-    )
-    return low, max(high, 0.5)
+    """Binomial, or as much wider as the `variance` over resamples. `luck` is as for the other metrics.
+
+    The trials are the harmonic mean of two classes' sizes. For equal classes that is the most that an AUC can
+    vary (Birnbaum and Klose 1957).
+    """
+    trials = dataset.n_classes**2 / (2 * (1 / _trials(dataset)).sum())
+    below, above = np.hypot(_reaches(np.array(auc), trials, np.array(variance)), Z_95 * luck).tolist()
+    # As with accuracy, one sample out of place does not rule out a perfect model, nor a low figure guessing.
+    high = 1.0 if (1 - auc) * trials <= 1 else min(max(auc + above, 0.5), 1.0)
+    return max(auc - below, 0.0), high
 
 
 def _trials(dataset: Dataset) -> np.ndarray:
@@ -72,6 +79,8 @@ def _class_limits(
     """Each class's low and high limit: when all classes move together, and on its own."""
     varied = np.ma.masked_invalid(resampled)
     alone = np.array(_reaches(by_class, trials, varied.var(axis=0).filled(0)))
+    # Cross-validation underrates a small class, since the final model learns from one sample more of it.
+    alone[1] += (trials < SMALL_CLASS) / trials / 2
     departures = (varied - varied.mean(axis=0)).filled(0)
     lengths = np.maximum(np.linalg.norm(departures, axis=0), 1e-6)
     correlations = np.maximum(departures.T @ departures / np.outer(lengths, lengths), np.eye(len(by_class)))
