@@ -21,7 +21,8 @@ from genesieve.data.read import read_new_samples
 from genesieve.data.readers.labels import Columns
 from genesieve.data.sources import locate
 from genesieve.errors import InputError, unknown
-from genesieve.prediction.final_model import NO_CALL, FinalModel, Predicted, Scale
+from genesieve.prediction.final_model import NO_CALL, FinalModel, Predicted
+from genesieve.prediction.preparation import Scale
 
 PathLike = str | os.PathLike[str]
 

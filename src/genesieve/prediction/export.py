@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,10 +17,9 @@ from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import dense, variances
 from genesieve.evaluation.estimators import NUMERICAL_ERRORS, NotApplicable
 from genesieve.evaluation.genes import needed_genes
-from genesieve.evaluation.model import Model, Training
+from genesieve.evaluation.model import Model, Training, fit_models
 from genesieve.prediction.classifiers import Stored, class_scores
 from genesieve.prediction.platform import platform_of_training
-from genesieve.prediction.refitting import refitted_scores
 
 # A stored form must give the model's own scores on this many made-up samples.
 N_TRIALS = 40
@@ -69,9 +69,8 @@ def _stages(model: Model, training: Training) -> Iterator[Stored]:
     k = len(model.class_names)
     if model.embedding is not None:
         yield from _embedding(model.method, model.needed)
-    if getattr(predictor, "fitted_", None) is None and not hasattr(
-        predictor, "centres_"
-    ):  # it gives one class
+    gives_one_class = getattr(predictor, "fitted_", None) is None and not hasattr(predictor, "centres_")
+    if gives_one_class:
         scores = model.classify(training.X[:1]).scores[0]
         yield {
             "kind": "linear",
@@ -184,7 +183,9 @@ def _refitted(
     columns = np.arange(training.X.shape[1])
     if model.n_used < len(columns):
         with suppress(*NOT_STORED):
-            short = stage(model.needed, experiment.estimator, fit)
-            _check(lambda X: refitted_scores(X, **short), model, training)
-            return model.needed, [short]
+            narrowed = replace(training, X=dense(training.X[:, model.needed]))
+            (again,) = fit_models(experiment, narrowed, [fit.point], fit.restarts, fit.seed)
+            if isinstance(again, Model):
+                _check(lambda X: again.classify(X).scores, model, training)
+                return model.needed, [stage(model.needed, experiment.estimator, fit)]
     return columns, [stage(columns, experiment.estimator, fit)]

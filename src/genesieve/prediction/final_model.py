@@ -5,35 +5,31 @@ import os
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from genesieve import __version__
 from genesieve.data.dataset import Dataset
 from genesieve.data.matching import Genes, gathered, matches, stem
-from genesieve.data.matrices import Matrix, dense, stored, stored_rows
-from genesieve.data.scale import LARGEST_LOG, is_unlogged, on_log_scale, refuse_mixed_scales
-from genesieve.data.steps import OPERATIONS
+from genesieve.data.matrices import dense
 from genesieve.errors import InputError, counted, first_few
 from genesieve.evaluation.calibration import log_probabilities
 from genesieve.files import write_text
 from genesieve.prediction.classifiers import Stored, class_scores
 from genesieve.prediction.platform import FEW_GENES, strangeness
+from genesieve.prediction.preparation import (
+    Scale,
+    Unlike,
+    as_trained,
+    blank_samples,
+    like_training,
+    on_their_own,
+)
 
 FORMAT, VERSION = "genesieve model", 1
-SMALLEST_COHORT = 20
-"""Fewer samples do not fix a gene's mean well enough to be standardised on their own."""
-WHOLE_SAMPLE_STEPS = ("cpm", "median_ratio", "standardize_samples")
 REFITTED_KEYS = {"kind", "task", "estimator", "classifier", "point", "restarts", "seed", "values", "labels"}
-MANY_GENES = 300
-"""Enough to show the scale and the depth of a sample, whichever genes they are."""
 NO_CALL = -1
-Scale = Literal["auto", "same", "own"]
-
-
-class _Unlike(Exception):
-    """Why the training samples' preprocessing does not suit the new ones."""
 
 
 class Predicted(NamedTuple):
@@ -83,7 +79,9 @@ class FinalModel:
     def _is_whole(self) -> bool:
         """Tries it on the mean training sample. A model that must be fitted again runs no code here."""
         content, n_genes, k = self.content, len(self.genes.ids), len(self.classes)
-        X = self._as_trained(np.array([content["steps"][0][1]["means"]], dtype=float), np.ones(n_genes, bool))
+        X = as_trained(
+            content, np.array([content["steps"][0][1]["means"]], dtype=float), np.ones(n_genes, bool)
+        )
         strangeness(content["platform"], X, np.ones(X.shape[1], bool))
         if self.holds_training_values:
             (stage,) = content["stages"]
@@ -135,15 +133,15 @@ class FinalModel:
         self._refuse_missing(found, genes)
         measured, raw = np.array(list(map(bool, found))), gathered(samples.matrix, found)
         gaps = np.isnan(dense(raw[:, self.panel]))
-        blank = _blank(samples.matrix) | (gaps.sum(axis=1) > gaps.shape[1] / 2)
+        blank = blank_samples(samples.matrix) | (gaps.sum(axis=1) > gaps.shape[1] / 2)
         try:
-            values, strange = self._like_training(raw, measured, blank, scale)
+            values, strange = like_training(self.content, raw, measured, blank, scale)
             unlike, no_call = "", blank | strange
-        except _Unlike as reason:
+        except Unlike as reason:
             if scale == "same":
                 raise InputError(f"The samples cannot be taken as they are: {reason}.") from None
             unlike, no_call = f"since {reason}", blank
-            values = self._on_their_own(samples, found, blank, unlike)
+            values = on_their_own(self.content, samples, [found[gene] for gene in self.panel], blank, unlike)
 
         # Single precision, as in the folds, hides rounding that depends on the number of samples.
         scores = self._scores(values).astype(np.float32).astype(float)
@@ -154,51 +152,6 @@ class FinalModel:
         return Predicted(
             np.where(no_call, NO_CALL, scores.argmax(axis=1)), scores, probabilities, bool(unlike), notes
         )
-
-    def _like_training(
-        self, raw: Matrix, measured: np.ndarray, blank: np.ndarray, scale: Scale
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The panel's preprocessed values, and which samples are strange. Raises `_Unlike` if most are."""
-        if scale == "own":
-            raise _Unlike("that was asked for")
-        kept, rows = self.content["kept"], np.flatnonzero(~blank)
-        values, strange = np.zeros((len(blank), len(self.panel))), np.zeros(len(blank), dtype=bool)
-        if scale == "auto":
-            strange = self._off_scale(raw) & ~blank
-            if strange.sum() > len(rows) / 2:
-                raise _Unlike("their values look logged or centred, and the training samples' were not")
-            rows = np.flatnonzero(~blank & ~strange)
-        if len(rows):
-            X = self._as_trained(raw[rows], measured)
-            values[rows] = dense(X[:, self.content["panel"]])
-        if len(rows) and scale == "auto":
-            known = measured[kept]
-            if np.isnan(stored(raw)).any():
-                known = known & ~np.isnan(dense(raw[rows][:, kept]))
-            together, strange[rows] = strangeness(self.content["platform"], X, known)
-            if together:
-                raise _Unlike("their values are on another platform or scale than the training samples'")
-        return values, strange
-
-    def _off_scale(self, raw: Matrix) -> np.ndarray:
-        """The samples that cannot be the unlogged values which the steps expect.
-
-        This goes by the values as given, since a correction for depth hides their scale.
-        """
-        (_, imputed), *steps = self.content["steps"]
-        names = [name for name, _ in steps if name != "take_genes"]
-        refuses_negatives = bool(names) and names[0] in ("log2", "cpm", "median_ratio")
-        were_large = "log2" in names and max(imputed["means"]) > LARGEST_LOG
-
-        def is_off(row: np.ndarray) -> bool:
-            row = row[np.abs(row) > 0]
-            if refuses_negatives and (row < 0).any():
-                return True
-            # Shallow counts are small too, but whole; shares of a total are smaller still.
-            is_judged = were_large and len(row) >= MANY_GENES
-            return is_judged and 2 < row.max() <= LARGEST_LOG and np.mean(row == row.round()) < 0.5
-
-        return np.array(list(map(is_off, stored_rows(raw))), dtype=bool)
 
     def _scores(self, values: np.ndarray) -> np.ndarray:
         if not self.holds_training_values:
@@ -220,54 +173,6 @@ class FinalModel:
     def _name(self, gene: int) -> str:
         own, symbol = self.genes.ids[gene], self.genes.symbols[gene]
         return f"{own} ({symbol})" if symbol and symbol not in own else own
-
-    def _as_trained(self, raw: Matrix, measured: np.ndarray) -> Matrix:
-        """Each sample preprocessed as the training ones were. Raises `_Unlike` if that cannot be."""
-        steps = [
-            (name, {key: _array(value) for key, value in own.items()}) for name, own in self.content["steps"]
-        ]
-        X, means = raw.copy(), steps[0][1]["means"]
-        whole = next((name for name, _ in steps if name in WHOLE_SAMPLE_STEPS), None)
-        if whole and not measured.all():
-            if np.abs(means[measured]).sum() < np.abs(means).sum() / 2:
-                raise _Unlike(f"they have too few of the training genes for its step {whole}")
-            # The absent genes are as in the mean training sample, at this one's depth.
-            X = dense(X)
-            depths = np.nansum(X, axis=1) / ((measured & ~np.isnan(X)) @ means)
-            X[:, ~measured] = np.outer(1 if whole == "standardize_samples" else depths, means[~measured])
-            for learnt in (learnt for name, learnt in steps if name == "median_ratio"):
-                used = measured[learnt["columns"].astype(int)]  # made-up values would sway the median
-                learnt.update(columns=learnt["columns"][used], reference=learnt["reference"][used])
-        try:
-            for name, learnt in steps:
-                X = OPERATIONS[name].apply(X, **learnt)
-        except InputError:
-            raise _Unlike("they have negative values, unlike the training samples") from None
-        return X
-
-    def _on_their_own(
-        self, samples: Dataset, found: list[list[int]], blank: np.ndarray, reason: str
-    ) -> np.ndarray:
-        """The panel, with each gene's mean and deviation over these samples made the training ones."""
-        samples = samples.take_samples(np.flatnonzero(~blank))
-        if len(samples.samples) < SMALLEST_COHORT:
-            raise InputError(
-                f"The samples must be standardised on their own, {reason}. That takes {SMALLEST_COHORT} or "
-                f"more, of all classes, and the data have {len(samples.samples)}. Add samples, or put these "
-                "on the training scale with all their genes. If they are on it after all, give --scale same."
-            )
-        refuse_mixed_scales(samples, "The new samples")
-        columns = [found[gene] for gene in self.panel]
-        if len(samples.genes) < min(2 * len(columns), MANY_GENES) and is_unlogged(samples.matrix):
-            # A panel's genes differ between the classes, so they say nothing of a sample's depth.
-            values = np.log2(dense(gathered(samples.matrix, columns)).clip(0) + 1)
-            values = OPERATIONS["impute"].apply(values, **OPERATIONS["impute"].learn(values, None))
-        else:
-            values = dense(gathered(on_log_scale(samples), columns))
-        spreads = np.where(np.ptp(values, axis=0) > 1e-9, values.std(axis=0), np.inf)
-        standard = np.zeros((len(blank), len(columns)))
-        standard[~blank] = (values - values.mean(axis=0)) / spreads
-        return standard * self.content["deviations"] + self.content["means"]
 
     def _notes(
         self,
@@ -321,12 +226,3 @@ class FinalModel:
                 f"most of the model's genes missing: {names}."
             )
         return notes
-
-
-def _blank(X: Matrix) -> np.ndarray:
-    """The samples in which nothing was detected. In a few genes, that can be a true result."""
-    return np.array([X.shape[1] >= FEW_GENES and not (np.abs(row) > 0).any() for row in stored_rows(X)])
-
-
-def _array(value: Any) -> Any:
-    return np.array(value) if isinstance(value, list) else value

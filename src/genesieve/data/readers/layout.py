@@ -121,6 +121,8 @@ def _find_header(grid: Grid, widths: list[int], usual: int) -> tuple[int, list[i
         filled = list(filter(None, cells[1:]))[-200:]
         if widths[row] < usual - 1 or 2 * sum(map(bool, cells)) < usual:
             continue
+        if texts and (widths[texts[-1]], widths[row]) == (usual, 1):
+            break  # a lone sample has no value for its first gene
         # Below a header two numbers make a row of values, since annotations may outnumber the samples.
         n_numbers = sum(map(is_number, filled))
         if cells[0].startswith("#"):
