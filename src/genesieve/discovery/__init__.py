@@ -1,0 +1,1 @@
+"""Subtypes without labels: consensus clustering, and a test of how many there are."""

@@ -1,0 +1,30 @@
+"""What a discovery study runs unless told otherwise. Plain data, so that planning loads no NumPy."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from genesieve.config.experiment import N_CLASSES, SUGGESTED, Experiment, Step
+
+KS = range(2, 9)
+RESAMPLES = 50
+STEPS: tuple[Step, ...] = (SUGGESTED, {"top_variance": 2000})
+QUICK_METHODS: dict[str, dict[str, Any]] = {
+    "kmeans": {"class": "sklearn.preprocessing.FunctionTransformer", "params": {}},
+    # The resamples stand in for restarts, and the clusters settle long before the factors do.
+    "NMF": {
+        "class": "genesieve.methods.nmf.family.NMF",
+        "params": {"n_components": N_CLASSES, "solver": "hals", "n_init": 1, "max_iter": 50, "tol": 1e-4},
+    },
+    "Ward": {"class": "sklearn.cluster.AgglomerativeClustering", "params": {"n_clusters": N_CLASSES}},
+}
+SPLITTER = "genesieve.discovery.resamples.resamples"
+PREDICTOR = "genesieve.discovery.clusterer.Clusterer"
+
+
+def discovery_experiment(
+    estimator: dict[str, Any], ks: Sequence[int] | None = None, **settings: Any
+) -> Experiment:
+    """Without `ks`, it tries as many of `KS` as the samples can bear."""
+    params = {"n_classes": N_CLASSES, "ks": None if ks is None else sorted(set(ks))}
+    settings = {"steps": STEPS, "repeats": RESAMPLES, **settings, "folds": 1}
+    return Experiment(SPLITTER, {"class": PREDICTOR, "params": params}, estimator, **settings)
