@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
+DESIGN_OPTIONS = ("group_column", "batch_column")
 _ID = r"(ids?|identifier|uuid|no|nr|num|number|name|code|barcode|index)"
 _INDIVIDUAL = (
     r"(patient|donor|subject|subj|usubj|individual|indiv|participant|volunteer|person|proband"

@@ -13,10 +13,10 @@ from scipy import sparse
 from genesieve.data import cohorts, recipes
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix
-from genesieve.data.read import read_dataset
 from genesieve.data.readers.cells import left_out
 from genesieve.data.readers.names import plain
 from genesieve.data.replicates import empty_samples
+from genesieve.data.sample_annotations import Annotations, read_annotated
 from genesieve.data.samples import group_barcodes, group_replicates, is_unnamed, with_group_warning
 from genesieve.data.scale import format_steps, refuse_mixed_scales, suggest_preprocessing
 from genesieve.data.sharing import on_shared_genes
@@ -29,12 +29,14 @@ COPY = re.compile(r"(.+)[#.-]\d+")
 
 def prepare(recipe: Recipe, files: Sequence[str | Path], parts: Sequence[str | os.PathLike[str]]) -> Dataset:
     loaded = {name: Dataset.load(path) for name, path in zip(recipe.parts, parts, strict=True)}
+    annotations = Annotations.read(Path(files[-1])) if recipe.annotated else None
+    files = files[:-1] if annotations else files
     if recipe.reader:
         dataset = (vars(recipes) | vars(cohorts))[recipe.reader](*map(Path, files))
     elif recipe.shares_genes:
         dataset = on_shared_genes(loaded, dict(zip(recipe.mapped, map(Path, files), strict=True)))
     elif files:
-        dataset = read_dataset(*files, **recipe.options)
+        dataset, annotations = read_annotated(files, annotations, recipe.options), None
     else:
         if recipe.part_classes:
             loaded = {name: _of_classes(part, recipe.part_classes, name) for name, part in loaded.items()}
@@ -44,6 +46,8 @@ def prepare(recipe: Recipe, files: Sequence[str | Path], parts: Sequence[str | o
     if names := recipe.class_names:
         dataset = _of_classes(dataset, list(names), recipe.name)
         dataset = replace(dataset, classes=[names[label] for label in dataset.classes or []])
+    if annotations:
+        dataset = annotations.with_design(dataset, recipe.options)
     if recipe.keep_genes:
         columns = np.flatnonzero(np.isin(dataset.genes, [str(gene) for gene in recipe.keep_genes]))
         dataset = _without_empty(dataset, dataset.matrix[:, columns], "the genes of keep_genes")

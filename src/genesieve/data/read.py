@@ -210,12 +210,12 @@ def _read_labels(path: Path, source: Path, hints: Hints) -> tuple[Hints, list[st
         grids = grids[1:]
         if not grids:
             raise InputError(f"{path}: is given twice. To take the labels from it, give label_column alone.")
-    tables = [LabelTable(path, _label_rows(grid, hints), grid.notes) for grid in grids]
+    tables = [LabelTable(path, label_rows(grid, hints), grid.notes) for grid in grids]
     turned = [table.transposed() for table in tables if len(table.rows[0]) > len(table.rows)]
     return replace(hints, tables=tables + turned), None, []
 
 
-def _label_rows(grid: Grid, hints: Hints) -> list[list[str]]:
+def label_rows(grid: Grid, hints: Hints) -> list[list[str]]:
     if grid.find(GEO_START, within=10) is not None and (columns := read_characteristics(grid)):
         return [list(columns), *map(list, zip(*columns.values(), strict=True))]
     return text_rows(grid, hints.columns)

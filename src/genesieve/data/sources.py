@@ -43,6 +43,8 @@ class Recipe:
     files: tuple[Source | Path, ...] = ()
     options: dict[str, str] = field(default_factory=dict)
     """Keyword arguments of `read_dataset`."""
+    annotated: bool = False
+    """Whether the last of `files` is a table of annotations, which may name patients and batches."""
     parts: dict[str, "Recipe"] = field(default_factory=dict)
     """Several parts are joined on their common genes, with their keys as the classes."""
     shares_genes: bool = False
@@ -63,6 +65,10 @@ class Recipe:
     """Whether to work out the preprocessing that suits the values."""
     expected: dict[str, Any] = field(default_factory=dict)
     """The catalogue's `shape`, `classes` and `counts_unconfirmed`."""
+
+    @property
+    def is_users_own(self) -> bool:
+        return bool(self.files and not (self.reader or (self.annotated and self.parts)))
 
     def walk(self) -> list["Recipe"]:
         """This recipe and all that it needs, parts first."""

@@ -1,10 +1,12 @@
 """How subtypes go with clinical columns. These took no part in the clustering, so the p-values hold."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
 
+from genesieve.data.design import names_individuals
 from genesieve.discovery.clinical import Columns, as_numbers, cleaned, independent_rows
 from genesieve.discovery.survival import survival_columns
 from genesieve.evaluation.statistics import holm
@@ -24,13 +26,20 @@ class Association(NamedTuple):
     """Holm's, over the columns that were tested."""
 
 
-def associations(columns: Columns, subtypes: np.ndarray, groups: np.ndarray) -> list[Association]:
-    """Least p first. Constant columns, ids and survival columns are left out."""
+def associations(
+    columns: Columns, subtypes: np.ndarray, groups: np.ndarray, categorical: Collection[str] = ()
+) -> list[Association]:
+    """Least p first. Constant columns, ids and survival columns are left out.
+
+    `categorical` names columns whose numbers are only codes.
+    """
     censored = {name for pair in survival_columns(columns) for name in pair}
     found = []
     for name in (name for name in columns if name not in censored):
         cells = cleaned(columns[name])
-        numbers = as_numbers(cells)
+        if names_individuals(name, cells.tolist()):
+            continue
+        numbers = None if name in categorical else as_numbers(cells)
         rows = independent_rows(cells != "" if numbers is None else ~np.isnan(numbers), subtypes, groups)
         values, own = (cells if numbers is None else numbers)[rows], subtypes[rows]
         n_levels = len(set(values))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
+from genesieve.data.readers.names import plain
 from genesieve.discovery.clinical import Columns, as_numbers, cleaned, independent_rows
 
 TIME_WORDS = {"time", "futime", "days", "weeks", "months", "years", "followup"}
@@ -48,6 +49,19 @@ def survival(columns: Columns, subtypes: np.ndarray, groups: np.ndarray) -> list
             curves = [_curve(name, times[own == name], events[own == name]) for name in names]
             found.append(Survival(time_column, event_column, curves, *log_rank(times, events, own)))
     return found
+
+
+def with_follow_up(columns: Columns) -> Columns:
+    """TCGA has one column of days for the dead and another for the living. This makes them one."""
+    names = {plain(name): name for name in columns}
+    death, last = names.get("daystodeath"), names.get("daystolastfollowup")
+    if not (death and last):
+        return columns
+    others = {name: cells for name, cells in columns.items() if name not in (death, last)}
+    days = [
+        str(one or other) for one, other in zip(cleaned(columns[death]), cleaned(columns[last]), strict=True)
+    ]
+    return others | {"survival days": others.get("survival days", days)}
 
 
 def survival_columns(columns: Columns) -> list[tuple[str, str]]:

@@ -73,7 +73,7 @@ def join(dataset: Dataset, own: Columns, table: LabelTable, source: Path) -> tup
             f"Cut the file names to sample ids: {file} = {name}."
         )
     samples = loose_set(dataset.samples)
-    position = _id_position(table, samples, dataset.samples, source)
+    position = id_position(table, samples, dataset.samples, source)
     header, *rows = table.rows
     notes = list(table.notes)
     if loose(header[position]) in samples:
@@ -112,7 +112,7 @@ def join(dataset: Dataset, own: Columns, table: LabelTable, source: Path) -> tup
     return replace(dataset, samples=[original(*pair) for pair in spellings]).noting(*notes), columns
 
 
-def _id_position(table: LabelTable, keys: set[str], samples: list[str], source: Path) -> int:
+def id_position(table: LabelTable, keys: set[str], samples: list[str], source: Path) -> int:
     header = table.rows[0]
     fits = [len(column & keys) for column in table.keys]
     best = [position for position, fit in enumerate(fits) if fit == max(fits)]
