@@ -53,6 +53,7 @@ $defs:
     properties:
       expression: {type: string, description: Path or URL.}
       labels: {type: string, description: Path or URL.}
+      annotations: {type: string, description: "A table of facts about the samples, to compare subtypes with."}
       label_column: {type: string}
       group_column: {type: string}
       batch_column: {type: string}
@@ -89,10 +90,15 @@ $defs:
       extends: {type: string}
       title: {type: string}
       paper: {enum: [ljelsr, rhnmf, fld-nrs], description: Whose tables and claims to build.}
-      task: {enum: [clustering, classification]}
+      task: {enum: [clustering, classification, discovery]}
+      k:
+        type: [array, string, integer]
+        items: {type: integer, problem: is not a whole number.}
+        problem: is not a number of subtypes. Write it as 3, 2-8 or [2, 4].
+        description: The numbers of subtypes that discovery tries.
       datasets: {$ref: "#/$defs/names"}
       folds: {type: integer, minimum: 2, maximum: 200}
-      repeats: {type: integer, minimum: 1, maximum: 100, description: How often the folds are drawn anew.}
+      repeats: {type: integer, minimum: 1, maximum: 100, description: How often the folds or resamples are drawn.}
       metric: {enum: [balanced_accuracy, accuracy, auc], description: What tunes and ranks.}
       max_genes: {type: integer, minimum: 1, description: The largest panel that may be recommended.}
       runs: {type: integer, minimum: 1, maximum: 1000}

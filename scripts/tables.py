@@ -1,10 +1,9 @@
 from pathlib import Path
+from pkgutil import resolve_name
 
 from genesieve.files import atomic, remove_siblings
 from genesieve.planning.job_logs import job, reading
 from genesieve.planning.ownership import replacing
-from genesieve.report.build import build_study
-from genesieve.report.study import StudyResults
 
 with job(snakemake) as sources:
     remove_siblings(snakemake.output.section)
@@ -14,5 +13,6 @@ with job(snakemake) as sources:
         replacing(Path(snakemake.output[0]).parent) as folder,
         reading(snakemake.params.job.checksums),
     ):
-        study = StudyResults.load(sources, snakemake.input)
-        build_study(study, folder, section)
+        parts = sources.study.task.parts
+        study = resolve_name(parts.results).load(sources, snakemake.input)
+        resolve_name(parts.build)(study, folder, section)

@@ -11,7 +11,7 @@ from genesieve.config.experiment import SUGGESTED, Step, name_and_value
 from genesieve.config.loading import bundled
 from genesieve.config.settings import DatasetSpec
 from genesieve.config.urls import URL, url_id, without_secrets
-from genesieve.data.design import says_none
+from genesieve.data.design import DESIGN_OPTIONS, says_none
 from genesieve.data.sources import Recipe, Source
 from genesieve.errors import InputError, unknown
 from genesieve.files import files_of, slug
@@ -138,7 +138,8 @@ class DatasetScope:
         sources = [key for key in SOURCE_KEYS if key in entry]
         if len(sources) > 1 or not (sources or name in self.catalogue["datasets"]):
             raise InputError(f"{place}: give exactly one of {', '.join(SOURCE_KEYS)}.")
-        if "expression" not in entry and (stray := sorted({"labels", *READ_OPTIONS} & set(entry))):
+        of_files = {"labels", *READ_OPTIONS}.difference(DESIGN_OPTIONS if "annotations" in entry else ())
+        if "expression" not in entry and (stray := sorted(of_files & set(entry))):
             raise InputError(f"{place}: '{stray[0]}' goes with 'expression'.")
         if "expression" in entry:
             spec = self._of_files(name, entry, place)
@@ -152,6 +153,8 @@ class DatasetScope:
         else:
             spec = self.spec(entry.get("from", name), place, chain)
             spec = replace(spec, name=name, derived_from=None if spec.name == name else spec.name)
+        if "annotations" in entry:
+            spec = _annotated(spec, local_file(entry["annotations"], self.base_dir, place), entry)
 
         steps, sample_steps = _split_steps(entry.get("preprocess", []), f"{place} > preprocess")
         if sample_steps and spec.recipe:
@@ -159,9 +162,9 @@ class DatasetScope:
             samples = min(spec.shape[0], recipe.subsample or spec.shape[0])
             spec = replace(spec, recipe=recipe, shape=(samples, spec.shape[1]))
         # Default steps give way to the entry's own, but not to a mere choice of samples.
-        if _has_default_steps(spec) and (steps or entry.get("preprocess") == []):
-            spec = replace(spec, steps=())
-        spec = _with_steps(spec, spec.steps + steps)
+        if steps or entry.get("preprocess") == []:
+            spec = replace(spec, steps=() if _has_default_steps(spec) else spec.steps, has_own_steps=True)
+        spec = with_steps(spec, spec.steps + steps)
         if "probe_map" in entry:
             given = entry["probe_map"]
             is_platform = given in platforms() and not (self.base_dir / given).exists()
@@ -212,18 +215,29 @@ def _has_default_steps(spec: DatasetSpec) -> bool:
     return spec.steps == (SUGGESTED,) or not spec.custom
 
 
-def _with_steps(spec: DatasetSpec, steps: tuple[Step, ...]) -> DatasetSpec:
+def with_steps(spec: DatasetSpec, steps: tuple[Step, ...]) -> DatasetSpec:
     return replace(spec, steps=steps, recipe=spec.recipe and replace(spec.recipe, suggest=SUGGESTED in steps))
+
+
+def _annotated(spec: DatasetSpec, table: Path, entry: dict[str, Any]) -> DatasetSpec:
+    if not (recipe := spec.recipe):
+        return spec
+    files = recipe.files[:-1] if recipe.annotated else recipe.files
+    options = recipe.options | {key: entry[key] for key in DESIGN_OPTIONS if key in entry}
+    recipe = replace(recipe, files=(*files, table), annotated=True, options=options)
+    return replace(spec, recipe=recipe, annotations=table)
 
 
 def _joined(name: str, parts: list[DatasetSpec], place: str) -> DatasetSpec:
     for part in parts:
         if part.steps and not _has_default_steps(part):
             raise InputError(f"{place}: '{part.name}' has preprocess steps. Give them to the joined dataset.")
+        if part.annotations:
+            raise InputError(f"{place}: '{part.name}' has annotations. Give them to the joined dataset.")
         if part.recipe is None:
             return DatasetSpec(name, None, unavailable=part.unavailable)
     recipes = {part.name: replace(part.recipe, suggest=False) for part in parts if part.recipe}
-    own = [each for recipe in recipes.values() for each in recipe.walk() if each.files and not each.reader]
+    own = [each for recipe in recipes.values() for each in recipe.walk() if each.is_users_own]
     ungrouped = own and all(says_none(recipe.options.get("group_column")) for recipe in own)
     return DatasetSpec(
         name,

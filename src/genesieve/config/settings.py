@@ -48,11 +48,15 @@ class DatasetSpec:
     cite: tuple[str, ...] = ()
     validate_on: tuple["DatasetSpec", ...] = ()
     """Other cohorts, to test its final models on."""
+    has_own_steps: bool = False
+    """Whether the config chose the steps, so that no task changes them."""
+    annotations: Path | None = None
+    """A table of facts about the samples."""
 
     @property
     def is_users_own(self) -> bool:
         recipes = self.recipe.walk() if self.recipe else []
-        return any(recipe.files and not recipe.reader for recipe in recipes)
+        return any(recipe.is_users_own for recipe in recipes)
 
     @property
     def files(self) -> list[Source | Path]:
@@ -104,6 +108,8 @@ class Study:
     """What tunes and ranks."""
     max_genes: float | None = None
     """The largest panel to recommend, which may be infinite. With None, the top method is the answer."""
+    n_genes: int = 100
+    """How many genes a list has."""
     folds: int = 5
     runs: int = 50
     seed: int = 0

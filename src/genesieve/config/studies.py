@@ -2,11 +2,12 @@
 
 import json
 import math
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from genesieve.config.datasets import DatasetScope, catalogue_file, local_file
+from genesieve.config.datasets import DatasetScope, catalogue_file, local_file, with_steps
 from genesieve.config.experiment import Experiment, usual_repeats
 from genesieve.config.loading import BUNDLED, read_config
 from genesieve.config.methods import method_catalogue, with_current_paths
@@ -14,9 +15,10 @@ from genesieve.config.published import side_fits
 from genesieve.config.schema import checked
 from genesieve.config.settings import BATCH_ONLY, DatasetSpec, Faults, MethodSpec, Study
 from genesieve.errors import InputError, unknown
-from genesieve.evaluation.tasks.task import CLASSIFICATION, TASKS
+from genesieve.evaluation.tasks.task import ALL_TASKS, CLASSIFICATION, Task
 
 MAX_GRID_POINTS = 50_000
+LARGEST_K = 100
 DISEASE_SCORES = "integrated.tsv"
 # A stand-in settles no claim, and ten repeats of one would take half of the first paper's time.
 STAND_IN_REPEATS = 3
@@ -39,31 +41,34 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
     if name.casefold() in RESERVED_NAMES:
         raise InputError(f"{place}: the output folder uses the name '{name}' itself. Rename the study.")
     entry, dataset_entries = _extended(name, config, ())
-    entry = STUDY_DEFAULTS | with_current_paths(entry)
-    for key in ("task", "datasets", "methods"):
-        if not entry.get(key):
-            raise InputError(f"{place}: '{key}' is missing or empty.")
+    if "task" not in entry:
+        raise InputError(f"{place}: 'task' is missing or empty.")
+    task, base_dir = ALL_TASKS[entry["task"]], Path(config["base_dir"])
+    entry = _completed(entry, task, config["studies"][name], place)
 
-    task, base_dir = TASKS[entry["task"]], Path(config["base_dir"])
     scope = DatasetScope(dataset_entries, base_dir)
-    datasets = {dataset: scope.with_cohorts(dataset, f"{place} > datasets") for dataset in entry["datasets"]}
+    datasets = {
+        dataset: _suited(scope.with_cohorts(dataset, f"{place} > datasets"), task)
+        for dataset in entry["datasets"]
+    }
     downloads = entry["annotation"] == "download"
     for dataset in datasets.values():
         if not (downloads or dataset.wants_probe_map or dataset.validate_on):
             datasets[dataset.name] = replace(dataset, probe_map=None)
 
     own_data = [dataset.name for dataset in datasets.values() if dataset.is_users_own]
-    if own_data:
+    if own_data and task.needs_labels:
         entry["methods"] = entry["methods"] | {
             BATCH_ONLY: entry["methods"].get(BATCH_ONLY, {"datasets": own_data})
         }
 
+    of_task = {"ks": ks_from(entry["k"], f"{place} > k")} if "k" in entry else {}
     methods, experiments, written = {}, {}, config["studies"][name]
     added = written.get("methods", {}) if "extends" in written else {}
     for method, method_entry in entry["methods"].items():
         method_place = f"{place} > methods > {method}"
         try:
-            spec, settings = _method(method, method_entry, method_place)
+            spec, settings = _method(method, method_entry, task, method_place)
             methods[method] = replace(spec, added=method in added or not spec.base)
             for named in (*method_entry.get("datasets", ()), *method_entry.get("per_dataset", ())):
                 if named not in scope.names:
@@ -88,6 +93,7 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
                 seed=config["seed"],
                 runs=entry["runs"],
                 n_listed=entry["n_genes"],
+                **of_task,
             )
             if fault := _grid_fault(experiment):
                 faults[name, method] = f"{method_place}: {fault}"
@@ -104,7 +110,8 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
         title=entry.get("title", ""),
         paper=entry.get("paper"),
         metric=entry.get("metric", "accuracy" if "paper" in entry else "balanced_accuracy"),
-        max_genes=_max_genes(entry, place),
+        max_genes=_max_genes(entry, task, place),
+        n_genes=entry["n_genes"],
         folds=entry["folds"],
         runs=entry["runs"],
         seed=config["seed"],
@@ -119,8 +126,43 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
     return study
 
 
-def _max_genes(study: Entry, place: str) -> float | None:
-    task = TASKS[study["task"]]
+def _completed(entry: Entry, task: Task, written: Entry, place: str) -> Entry:
+    """With the defaults. A key that the task has no use for is dropped if inherited, and else refused."""
+    if stray := [key for key in task.refused_keys if key in written]:
+        raise InputError(f"{place}: '{stray[0]}' means nothing in {task.name}. Leave it out.")
+    own = {key: value for key, value in entry.items() if key not in task.refused_keys}
+    entry = STUDY_DEFAULTS | task.study_defaults | with_current_paths(own)
+    for key in ("datasets", "methods"):
+        if not entry.get(key):
+            raise InputError(f"{place}: '{key}' is missing or empty.")
+    if entry.get("repeats", math.inf) < task.fewest_repeats:
+        raise InputError(f"{place}: {task.name} needs at least {task.fewest_repeats} repeats.")
+    return entry
+
+
+def _suited(dataset: DatasetSpec, task: Task) -> DatasetSpec:
+    """The dataset as the task takes it. Without labels, there is nothing to validate."""
+    if not dataset.has_own_steps and (steps := task.usual_steps(dataset.steps)) != dataset.steps:
+        dataset = with_steps(dataset, steps)
+    return dataset if task.needs_labels else replace(dataset, validate_on=())
+
+
+def ks_from(written: list[int] | str | int, place: str) -> list[int]:
+    """From a list, a number, or text such as `2-8` or `2,4-6`."""
+    ks: set[int] = set()
+    for part in map(str, written) if isinstance(written, list) else str(written).split(","):
+        ends = re.fullmatch(r"\s*(\d{1,9})(?:\s*[-–:]\s*(\d{1,9}))?\s*", part)
+        if not ends or (low := int(ends[1])) > (high := int(ends[2] or ends[1])):
+            raise InputError(f"{place}: cannot read '{part}'. Write k as 3, 2-8 or 2,4,6.")
+        if high > LARGEST_K:
+            raise InputError(f"{place}: k is {high:,}, and the limit is {LARGEST_K}.")
+        ks.update(range(low, high + 1))
+    if 0 in ks or not ks - {1}:
+        raise InputError(f"{place}: k must be 2 or more. Having no subtypes is always considered.")
+    return sorted(ks - {1})
+
+
+def _max_genes(study: Entry, task: Task, place: str) -> float | None:
     if study.get("metric", task.metrics[0]) not in task.metrics:
         raise InputError(f"{place}: {task.name} has no {study['metric']}. Use balanced_accuracy or accuracy.")
     if not task.saves_models and "max_genes" in study:
@@ -158,7 +200,7 @@ def _extended(name: str, config: Entry, chain: tuple[str, ...]) -> tuple[Entry, 
     return inherited | entry | {"methods": methods}, inherited_datasets | datasets
 
 
-def _method(name: str, entry: Entry, place: str) -> tuple[MethodSpec, Entry]:
+def _method(name: str, entry: Entry, task: Task, place: str) -> tuple[MethodSpec, Entry]:
     """A method's spec, and its `class`, `params` and `grid`."""
     catalogue = method_catalogue()
     if "class" in entry and "base" in entry:
@@ -166,7 +208,10 @@ def _method(name: str, entry: Entry, place: str) -> tuple[MethodSpec, Entry]:
     base = None if "class" in entry else entry.get("base", name)
     if base is not None and base not in catalogue:
         raise InputError(f"{unknown('method', base, catalogue, place)} A new method needs 'class:'.")
-    listed = catalogue[base] if base else entry
+    listed = catalogue[base] | task.method_changes.get(base, {}) if base else entry
+    if not task.needs_labels and (listed.get("task") == CLASSIFICATION.name or listed.get("control")):
+        suited = (own for own, listing in catalogue.items() if listing.get("task") == "clustering")
+        raise InputError(f"{place}: {base} is of no use without labels. Choices: {', '.join(suited)}.")
     if twice := sorted(set(entry.get("params", ())) & set(entry.get("grid", ()))):
         raise InputError(f"{place}: '{twice[0]}' is in both params and grid. Keep one.")
     spec = MethodSpec(

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from genesieve.config.experiment import N_CLASSES, SUGGESTED, Experiment, Step
+from genesieve.config.experiment import N_CLASSES, SUGGESTED, Experiment, Step, name_and_value
 
 KS = range(2, 9)
 RESAMPLES = 50
-STEPS: tuple[Step, ...] = (SUGGESTED, {"top_variance": 2000})
+FEWEST_RESAMPLES = 5
+"""With fewer, some samples would be in none."""
+N_GENES = 2000
+STEPS: tuple[Step, ...] = (SUGGESTED, {"top_variance": N_GENES})
 QUICK_METHODS: dict[str, dict[str, Any]] = {
     "kmeans": {"class": "sklearn.preprocessing.FunctionTransformer", "params": {}},
     # The resamples stand in for restarts, and the clusters settle long before the factors do.
@@ -17,8 +20,16 @@ QUICK_METHODS: dict[str, dict[str, Any]] = {
     },
     "Ward": {"class": "sklearn.cluster.AgglomerativeClustering", "params": {"n_clusters": N_CLASSES}},
 }
+NMF_COST = {"linear": 70, "quadratic": 0, "copies": 3}
 SPLITTER = "genesieve.discovery.resamples.resamples"
 PREDICTOR = "genesieve.discovery.clusterer.Clusterer"
+
+
+def with_gene_filter(steps: Sequence[Step]) -> tuple[Step, ...]:
+    """The steps, made to keep no more than the `N_GENES` most variable genes."""
+    if any(name == "top_variance" and size <= N_GENES for name, size in map(name_and_value, steps)):
+        return tuple(steps)
+    return *(step for step in steps if name_and_value(step)[0] != "top_variance"), {"top_variance": N_GENES}
 
 
 def discovery_experiment(

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from sklearn.base import clone
@@ -31,7 +32,8 @@ def check_studies(studies: Iterable[tuple[Sources, Mapping[str, Path]]]) -> None
             if name in prepared and experiments:
                 with _noting(faults, study, f"Dataset '{name}'"):
                     dataset = Dataset.load(prepared[name])
-                    n_training = _check_dataset(dataset, next(iter(experiments.values())))
+                    check = resolve_name(study.task.parts.check)
+                    n_training = check(dataset, next(iter(experiments.values())))
                     _check_gene_sets(dataset, sources, name)
             _check_methods(study, name, n_training, faults)
         if study.disease_pool:
@@ -75,7 +77,7 @@ def _noting(faults: Faults, study: Study, subject: str, method: str = "") -> Ite
         faults.setdefault((study.name, method or subject), f"{subject}: {cause}")
 
 
-def _check_dataset(dataset: Dataset, experiment: Experiment) -> int:
+def check_labelled(dataset: Dataset, experiment: Experiment) -> int:
     """The number of samples in the smallest training set."""
     if dataset.n_classes < 2:
         raise InputError(

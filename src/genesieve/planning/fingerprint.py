@@ -33,6 +33,11 @@ def module_code(module: str) -> Code:
     return _code_from(_own_files(module), PACKAGE.parent)
 
 
+def part_code(dotted_name: str) -> Code:
+    """That of the module of one of a task's parts."""
+    return module_code(dotted_name.rpartition(".")[0])
+
+
 def class_code(dotted_name: str, code_dir: Path) -> Code | None:
     """The code behind a class or function, found without importing it. None if there is no such module."""
     module = dotted_name.rpartition(".")[0]

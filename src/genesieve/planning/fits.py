@@ -11,7 +11,7 @@ from genesieve.config.settings import DatasetSpec, SideFit, Study
 from genesieve.errors import InputError
 from genesieve.files import digest
 from genesieve.planning.batches import FitBatch, Member, fit_batches, twin_key
-from genesieve.planning.fingerprint import class_code, module_code
+from genesieve.planning.fingerprint import Code, class_code, part_code
 from genesieve.planning.jobs import Keyed
 from genesieve.planning.sizing import Cost
 
@@ -57,12 +57,13 @@ class FitPlanner:
         settings = asdict(experiment) | {"grid": experiment.axes}
         names = filter(None, [experiment.splitter, experiment.inputs, *class_names(settings)])
         code = list(filter(None, map(self.class_code, names)))
-        fitting, refit = (module_code(f"genesieve.evaluation.{module}") for module in ("fitting", "refit"))
+        parts = study.task.parts
+        fitting, refit = part_code(parts.fit), part_code(parts.refit) if parts.refit else Code("")
         # More repeats add splits and change none, and only the refit has runs.
         of_refit = [settings.pop(key) for key in ("runs", "repeats", "fewer_if_large")]
         fit_key = digest(settings, sorted(each.logic for each in code), fitting.logic)
         refit_key = digest(fit_key, of_refit, refit.logic)
         checksums = {path: own for each in (*code, fitting, refit) for path, own in each.files.items()}
-        keyed = Keyed(name, experiment, fit_key, refit_key, wanted.method, wanted.points)
-        cost = Cost(dataset, experiment, method.cost)
+        keyed = Keyed(name, experiment, fit_key, refit_key, wanted.method, wanted.points, parts)
+        cost = Cost(dataset, experiment, method.cost, study.task.rounds(experiment))
         return Member(keyed, cost, checksums, alone=not method.base, label_free=method.label_free)

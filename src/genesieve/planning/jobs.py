@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from genesieve.config.experiment import Experiment
 from genesieve.config.settings import DatasetSpec, GridPoints, Study
 from genesieve.data.sources import Source
+from genesieve.evaluation.tasks.task import Parts
 from genesieve.files import digest, slug
 from genesieve.planning.sizing import Request
 
@@ -35,9 +37,14 @@ class Keyed:
     method: str
     """The study's method: its own name, unless it is a side fit."""
     points: GridPoints
+    parts: Parts
 
     def fit_folder(self, parent: Path, dataset_checksum: str) -> Path:
         return parent / f"{slug(self.name)}-{digest(self.fit_key, dataset_checksum)}"
+
+    def stored_fits(self, parent: Path, dataset_checksum: str) -> Any:
+        """The task's view of that folder. It loads NumPy."""
+        return resolve_name(self.parts.folder)(self.fit_folder(parent, dataset_checksum))
 
     def refit_file(self, parent: Path, dataset_checksum: str, choice: Any) -> Path:
         return parent / f"{slug(self.name)}-{digest(self.refit_key, dataset_checksum, choice)}.npz"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from genesieve.config.settings import Study
 from genesieve.errors import InputError
-from genesieve.evaluation.tasks.task import TASKS
+from genesieve.evaluation.tasks.task import ALL_TASKS
 from genesieve.files import ANY_DIGEST, digest, file_hash, slug, write_text
 from genesieve.planning.job_logs import STARTED, BadInputError
 
@@ -19,21 +19,21 @@ RECORD = ".genesieve.json"
 # Release 0.1.0 recorded no checksums, so its page and TSV files are known by how they start.
 OLD_RECORD, OLD_PAGE = ".generated", " · genesieve report</title>".encode()
 OLD_HEADERS = (b"dataset\tmethod\t", b"claim\tprotocol\t")
-TSV_FILES = ["scores", "genes", "samples", "timings", "not_run", "answer", "comparisons"]
-TSV_FILES += ["panel", "sizes", "validation", "pairs"]
 # The results decide which of these a study gets. `replacing` guards any that is not listed.
 TABLES_AND_FIGURES = re.compile(
     r"tables/(best_methods|claims|comparisons|datasets|enriched_terms|fit_time|gene_overlap|gene_stability"
     r"|held_out_accuracy|methods|not_run|notices|pool_genes|published|ranks|scores|table\d+|panel|misassigned"
-    r"|expected|confusion|validation|ranks_at_\d+)\.(md|tex)"
+    r"|expected|confusion|validation|ranks_at_\d+"
+    r"|subtypes|evidence|stability|agreement|markers|associations|survival|assignments|answers)\.(md|tex)"
     r"|figures/(accuracy|convergence|ranks|trade_offs|figure\d+"
-    r"|(embedding|genes|parameters|sizes|roc)_(?P<dataset>.+))\.(png|pdf)"
+    r"|(embedding|genes|parameters|sizes|roc|evidence|consensus|markers|survival)"
+    r"_(?P<dataset>.+))\.(png|pdf)"
 )
 
 
 def study_files(study: Study) -> list[str]:
     """Those that Snakemake knows of, and deletes before it builds the study's tables."""
-    names = [*TSV_FILES, "claims", "published"] if study.paper else TSV_FILES
+    names = [*study.task.tsv_files, *(("claims", "published") if study.paper else ())]
     return [*(f"{name}.tsv" for name in names), "tables/tables.xlsx"]
 
 
@@ -166,7 +166,7 @@ def _study_folders(outdir: Path) -> list[Path]:
     return [
         folder
         for folder in sorted(outdir.glob("*"))
-        if folder.name in TASKS or (outdir / "work" / "sections" / sections_folder(folder.name)).is_dir()
+        if folder.name in ALL_TASKS or (outdir / "work" / "sections" / sections_folder(folder.name)).is_dir()
     ]
 
 

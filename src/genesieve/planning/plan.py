@@ -18,7 +18,7 @@ from genesieve.data.sources import Recipe, Source
 from genesieve.errors import InputError
 from genesieve.files import PACKAGE, WORKFLOW, digest, slug
 from genesieve.planning.batches import Member, refit_batches
-from genesieve.planning.fingerprint import folder_hash, module_code
+from genesieve.planning.fingerprint import folder_hash, module_code, part_code
 from genesieve.planning.fits import FitJob, FitPlanner
 from genesieve.planning.inputs import Inputs
 from genesieve.planning.jobs import Job, Sources
@@ -136,13 +136,12 @@ class Plan:
             if data.members:
                 scores = self._plan_scores(study, data)
                 inputs["scores"].append(scores)
-                refits = self._plan_refits(study, data, scores)
+                refits = self._plan_refits(study, data, scores) if study.task.parts.refit else []
                 inputs["refits"] += refits
                 if sources.cohorts(data.spec.name):
                     inputs["validations"].append(self._plan_validation(sources, data, refits))
-        checksums = self.inputs.checksums(
-            [*sources.annotation, *filter(None, [study.gene_sets, study.disease_pool])]
-        )
+        tables = [study.gene_sets, study.disease_pool, *(own.annotations for own in study.datasets.values())]
+        checksums = self.inputs.checksums([*sources.annotation, *filter(None, tables)])
         key = digest(
             repr(replace(sources, annotation={})),
             [self.inputs.checksum(file) for file in study.own_files],
@@ -215,10 +214,10 @@ class Plan:
         return self._add_on(
             data,
             "score",
-            (key, module_code("genesieve.evaluation.scoring").logic),
+            (key, part_code(study.task.parts.score).logic),
             {"fits": [self._plan_fit(data, job) for job in data.fit_jobs]},
             (scored, study.methods, *goal),
-            scoring_request(data.spec, [keyed.experiment for keyed in scored]),
+            scoring_request(data.spec, [keyed.experiment for keyed in scored], study.task),
         )
 
     def _plan_refits(self, study: Study, data: _Data, scores: Path) -> list[Path]:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from genesieve.config.experiment import RESTARTS_IN_FOLDS, RUNS, Experiment
 from genesieve.config.settings import DatasetSpec
+from genesieve.evaluation.tasks.task import Task
 
 UNKNOWN_COST = {"per_fit": 0.002, "linear": 500.0, "quadratic": 0.0, "per_run": 10.0, "copies": 6.0}
 # Long enough that a job's start-up is a few percent, short enough to keep all cores busy.
@@ -54,17 +55,23 @@ def reading_request(dataset: DatasetSpec) -> Request:
     return Request(10 * matrix_megabytes(dataset), matrix_megabytes(dataset) / 5)
 
 
-def scoring_request(dataset: DatasetSpec, experiments: Sequence[Experiment]) -> Request:
+def scoring_request(dataset: DatasetSpec, experiments: Sequence[Experiment], task: Task) -> Request:
     # The bootstrap's weights, and each fit's predictions and genes.
     n_fits, samples = sum(experiment.n_fits for experiment in experiments), dataset.shape[0]
     values = 8000 * samples + n_fits * (samples + 500)
+    if not task.needs_labels:  # a consensus, and several other matrices of samples × samples
+        values += 8 * samples**2 + round(4 * math.prod(dataset.shape) * dataset.density)
     return Request(matrix_megabytes(dataset) + 8 * values / 1e6, len(experiments) + values / 1e7)
 
 
 class Cost:
     """Of one method on one dataset."""
 
-    def __init__(self, dataset: DatasetSpec, experiment: Experiment, listed: dict[str, float]) -> None:
+    def __init__(
+        self, dataset: DatasetSpec, experiment: Experiment, listed: dict[str, float], rounds: int = 1
+    ) -> None:
+        """`rounds` is how often the method runs in one fit."""
+        self._rounds = rounds
         self._dataset, self._experiment, self._listed = dataset, experiment, UNKNOWN_COST | listed
         self._restarts = RUNS in experiment.estimator["params"].values()
         self._samples, genes = dataset.shape
@@ -74,7 +81,7 @@ class Cost:
     def of_fits(self, n_fits: int) -> Request:
         stacked = min(n_fits, self._experiment.n_points) * RESTARTS_IN_FOLDS
         megabytes = self._megabytes(stacked) + 8 * n_fits * (self._samples + 500) / 1e6
-        return Request(megabytes, n_fits * self._seconds(RESTARTS_IN_FOLDS))
+        return Request(megabytes, n_fits * self._rounds * self._seconds(RESTARTS_IN_FOLDS))
 
     def of_refit(self) -> Request:
         runs = self._experiment.runs

@@ -1,11 +1,24 @@
 """What sets one task apart from another. The parts are named and not imported, so planning loads no NumPy."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from genesieve.config.experiment import N_CLASSES, Experiment
+from genesieve.config.experiment import N_CLASSES, Experiment, Step
+from genesieve.discovery import defaults
 
 LINEAR_SVM = {"class": "sklearn.svm.SVC", "params": {"kernel": "linear"}}
+
+
+class Parts(NamedTuple):
+    """The dotted names of what a task's jobs call. The defaults are those of the tasks with labels."""
+
+    check: str = "genesieve.evaluation.checks.check_labelled"
+    fit: str = "genesieve.evaluation.fitting.fit_and_store"
+    folder: str = "genesieve.evaluation.predictions.FitFolder"
+    score: str = "genesieve.evaluation.scoring.score"
+    refit: str | None = "genesieve.evaluation.refit.refit_and_store"
+    results: str = "genesieve.report.study.StudyResults"
+    build: str = "genesieve.report.build.build_study"
 
 
 @dataclass(frozen=True)
@@ -27,6 +40,26 @@ class Task:
     """What one would do without any method, and so what a gain is measured against."""
     saves_models: bool
     """Whether it recommends a panel, and saves models for `predict`."""
+    needs_labels: bool = True
+    parts: Parts = field(default_factory=Parts)
+    tsv_files: tuple[str, ...] = (
+        *("scores", "genes", "samples", "timings", "not_run", "answer", "comparisons"),
+        *("panel", "sizes", "validation", "pairs"),
+    )
+    refused_keys: tuple[str, ...] = ("k",)
+    """The keys of a study that mean nothing in this task."""
+    study_defaults: dict[str, Any] = field(default_factory=dict)
+    method_changes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """What it lays over the catalogue's entries."""
+    fewest_repeats: int = 1
+
+    def usual_steps(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+        """What becomes of a dataset's steps, where the config gives it none of its own."""
+        return steps
+
+    def rounds(self, experiment: Experiment) -> int:
+        """How often the method may run in one fit."""
+        return 1
 
     def experiment(
         self, estimator: dict[str, Any], classifier: dict[str, Any] | None = None, **settings: Any
@@ -35,6 +68,19 @@ class Task:
         if self.classifier:
             params["classifier"] = classifier or self.classifier
         return Experiment(self.splitter, {"class": self.predictor, "params": params}, estimator, **settings)
+
+
+class DiscoveryTask(Task):
+    def usual_steps(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+        return defaults.with_gene_filter(steps) if steps else defaults.STEPS
+
+    def rounds(self, experiment: Experiment) -> int:
+        return len(experiment.predictor["params"]["ks"] or defaults.KS)
+
+    def experiment(
+        self, estimator: dict[str, Any], classifier: dict[str, Any] | None = None, **settings: Any
+    ) -> Experiment:
+        return defaults.discovery_experiment(estimator, **settings)
 
 
 CLASSIFICATION = Task(
@@ -64,4 +110,36 @@ CLUSTERING = Task(
     plain_method="kmeans",
     saves_models=False,
 )
+DISCOVERY = DiscoveryTask(
+    "discovery",
+    splitter=defaults.SPLITTER,
+    predictor=defaults.PREDICTOR,
+    classifier=None,
+    metrics=("silhouette",),
+    shown_metrics=("silhouette",),
+    summary="Each method's output was clustered by k-means, unless the method is itself a clusterer.",
+    in_sample_summary="",
+    plain_method="kmeans",
+    saves_models=False,
+    needs_labels=False,
+    parts=Parts(
+        check="genesieve.discovery.jobs.check",
+        fit="genesieve.discovery.fitting.fit_and_store",
+        folder="genesieve.discovery.stored.ClusterFolder",
+        score="genesieve.discovery.jobs.score",
+        refit=None,
+        results="genesieve.report.discovery.study.DiscoveryResults",
+        build="genesieve.report.discovery.build.build_study",
+    ),
+    tsv_files=(
+        *("answer", "subtypes", "markers", "evidence", "stability", "agreement", "terms"),
+        *("sample_factors", "gene_factors", "associations", "survival", "not_run"),
+    ),
+    refused_keys=("paper", "folds", "metric", "max_genes", "runs", "classifier", "disease_pool"),
+    study_defaults={"repeats": defaults.RESAMPLES, "methods": {name: {} for name in defaults.QUICK_METHODS}},
+    method_changes={"NMF": defaults.QUICK_METHODS["NMF"] | {"cost": defaults.NMF_COST}},
+    fewest_repeats=defaults.FEWEST_RESAMPLES,
+)
 TASKS = {task.name: task for task in (CLUSTERING, CLASSIFICATION)}
+"""Those that score methods against labels."""
+ALL_TASKS = TASKS | {DISCOVERY.name: DISCOVERY}
