@@ -60,10 +60,11 @@ def _refuse_overwrite(out: Path, inputs: list[str | None]) -> None:
 def _what_was_done(application: Application) -> str:
     model, calls = application.model, application.predicted.classes
     counts = Counter(model.classes[call] for call in calls if call != NO_CALL)
+    prefix = model.about.get("class_prefix", "")
     return (
         f"Applied the {model.about['method']} model of {model.about['dataset']}, which uses "
         f"{counted(len(model.panel), 'gene')}, to {counted(len(calls), 'sample')}: "
-        f"{', '.join(f'{counts[name]} {name}' for name in model.classes)}."
+        f"{', '.join(f'{counts[name]} {prefix}{name}' for name in model.classes)}."
     )
 
 

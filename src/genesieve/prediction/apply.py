@@ -126,7 +126,8 @@ def model_file(results: Path, method: str | None) -> Path:
     models = {path: _about(path) for path in paths if not path.name.startswith(".")}
     if not models:
         raise InputError(
-            f"{results}: holds no saved model. A finished classification study saves them, as `compare` runs."
+            f"{results}: holds no saved model. A finished classification study saves them, as `compare` "
+            "runs. `discover` saves one only if it finds subtypes."
         )
     names = {about["method"] for about in models.values()}
     if method:

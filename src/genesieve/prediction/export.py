@@ -46,11 +46,16 @@ def exported(model: Model, experiment: Experiment, fit: Fit, dataset: Dataset, t
         _check(lambda X: class_scores(stages, X), model, training)
     except NOT_STORED:
         columns, stages = _refitted(model, experiment, fit, training)
+    return stored_form(stages, columns, training, dataset.genes)
+
+
+def stored_form(stages: list[Stored], columns: np.ndarray, training: Training, genes: list[str]) -> Stored:
+    """`columns` are those of `training.X` that the first stage takes."""
     panel, kept = training.X[:, columns], training.preprocessor.kept
     return {
-        "classes": dataset.class_names.tolist(),
-        "class_sizes": np.bincount(dataset.y).tolist(),
-        "genes": dataset.genes,
+        "classes": training.class_names.tolist(),
+        "class_sizes": np.bincount(training.y).tolist(),
+        "genes": genes,
         "steps": [
             [name, {key: np.asarray(value).tolist() for key, value in learnt.items()}]
             for name, learnt in training.preprocessor.operations_

@@ -46,13 +46,14 @@ def write_flat_files(study: StudyResults, findings: Findings, overall: Overall |
         files["claims"] = "claim protocol verdict evidence", rows
         files["published"] = "table dataset method measure paper low high status note", findings.numbers
     for name, (header, content) in files.items():
-        with (
-            atomic(folder / f"{name}.tsv") as scratch,
-            scratch.open("w", encoding="utf-8", newline="") as stream,
-        ):
-            writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
-            writer.writerow(header.split())
-            writer.writerows([_field(value) for value in row] for row in content)
+        write_tsv(folder / f"{name}.tsv", header, content)
+
+
+def write_tsv(path: Path, header: str, rows: Iterable[Row]) -> None:
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.writer(stream, delimiter="\t", lineterminator="\n")
+        writer.writerow(header.split())
+        writer.writerows([_field(value) for value in row] for row in rows)
 
 
 def _field(value: str | float | None) -> str:

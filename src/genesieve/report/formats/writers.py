@@ -31,7 +31,7 @@ def free_stem(name: str, taken: set[str], longest: int = 80) -> str:
     return stem
 
 
-def write_tables(tables: Sequence[Table], genes: Iterable[Row], folder: Path) -> None:
+def write_tables(tables: Sequence[Table], genes: Iterable[Row] | None, folder: Path) -> None:
     taken: set[str] = set()
     for table in tables:
         stem = free_stem(table.name, taken)
@@ -62,7 +62,7 @@ def markdown_table(table: Table) -> str:
     return "\n\n".join([f"## {markdown_text(table.title)}", grid, *map(markdown_text, table.notes)]) + "\n"
 
 
-def _write_workbook(tables: Sequence[Table], genes: Iterable[Row], stream: io.BytesIO) -> None:
+def _write_workbook(tables: Sequence[Table], genes: Iterable[Row] | None, stream: io.BytesIO) -> None:
     with xlsxwriter.Workbook(stream, {"in_memory": True, "nan_inf_to_errors": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same results give the same file
         # The text format keeps SEPT2 a symbol even after its cell is edited.
@@ -89,7 +89,8 @@ def _write_workbook(tables: Sequence[Table], genes: Iterable[Row], stream: io.By
             rows += [[], [(table.title, True)]]
             rows += [[(note, False)] for note in table.notes]
             add_sheet(free_stem(table.name, taken, LONGEST_SHEET_NAME), table.header, rows)
-        add_sheet("genes", GENE_COLUMNS.split(), ([(value, False) for value in row] for row in genes))
+        if genes is not None:
+            add_sheet("genes", GENE_COLUMNS.split(), ([(value, False) for value in row] for row in genes))
 
 
 def _sheet_value(cell: Cell) -> str | float:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from genesieve import __version__
-from genesieve.config.experiment import Experiment, name_and_value
+from genesieve.config.experiment import Experiment, Step, name_and_value
+from genesieve.config.settings import MethodSpec
 from genesieve.errors import counted
 from genesieve.evaluation.held_out import RESAMPLES
 from genesieve.evaluation.tasks.task import LINEAR_SVM
@@ -51,7 +52,7 @@ def methods_paragraph(
         f"{__version__} (seed {spec.seed}), which runs on Snakemake ({cite('molder2021')}) and scikit-learn "
         f"({cite('pedregosa2011')}).",
         f"We compared these methods for {spec.task.name}: "
-        f"{'; '.join(_method_text(study, name, cite) for name in methods)}.",
+        f"{'; '.join(method_text(spec.methods[name], cite) for name in methods)}.",
         f"All methods shared the same stratified {spec.folds}-fold splits of each dataset, drawn {repeats}"
         + (
             f", which kept each group of related samples in one fold in {listed(grouped)}."
@@ -105,17 +106,19 @@ def methods_paragraph(
 def _dataset_text(study: StudyResults, name: str, cite: Citations) -> str:
     data = study.datasets[name]
     sizes = ", ".join(map(counted, (*data.matrix.shape, data.n_classes), ("sample", "gene", "class")))
-    steps = listed(
-        STEP_WORDS[step].format(value)
-        for step, value in map(name_and_value, data.spelt_out(study.spec.datasets[name].steps))
-    )
-    parts = sizes, f"values {steps or 'used as they are'}", cite(study.spec.datasets[name].cite)
+    spec = study.spec.datasets[name]
+    parts = sizes, values_text(data.spelt_out(spec.steps)), cite(spec.cite)
     return f"{name} ({'; '.join(filter(None, parts))})"
 
 
-def _method_text(study: StudyResults, name: str, cite: Citations) -> str:
+def values_text(steps: list[Step]) -> str:
+    words = listed(STEP_WORDS[step].format(value) for step, value in map(name_and_value, steps))
+    return f"values {words or 'used as they are'}"
+
+
+def method_text(spec: MethodSpec, cite: Citations) -> str:
     """Its description. A name follows only where it is the field's, and not just this workflow's."""
-    spec = study.spec.methods[name]
+    name = spec.name
     is_code = spec.base == name and ("_" in name or name.islower())
     aside = "; ".join(
         filter(None, ["" if is_code else name, cite(key for key in spec.cite if key != "pedregosa2011")])

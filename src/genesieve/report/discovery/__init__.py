@@ -1,0 +1,1 @@
+"""The tables, figures and words of a discovery study."""
