@@ -16,7 +16,7 @@ OTHER_OPTIONS = "Other options go to Snakemake, such as --cores 4, --dry-run or 
 def main(arguments: list[str] | None = None) -> int:
     parser = _parser()
     options, rest = parser.parse_known_args(arguments)
-    if rest and options.command not in (_run, _compare):
+    if rest and options.command not in (_run, _compare, _discover):
         parser.error(f"unrecognized arguments: {without_secrets(' '.join(rest))}")
     try:
         return options.command(options, rest)
@@ -53,26 +53,26 @@ def _parser() -> argparse.ArgumentParser:
     fetch.add_argument("config", metavar="CONFIG", help=CONFIG_HELP, nargs="?", default="example")
     inspect = add("inspect", _inspect, "show what is read from an expression file")
     compare = add("compare", _compare, "compare methods on your own data", epilog=OTHER_OPTIONS)
+    discover = add("discover", _discover, "find subtypes in data with no labels", epilog=OTHER_OPTIONS)
 
     predict = add("predict", _predict, "apply a saved model to new samples")
     predict.add_argument("results", metavar="RESULTS", help="an output folder, or one model file")
 
-    for sub in (inspect, compare, predict):
+    for sub in (inspect, compare, discover, predict):
         sub.add_argument(
             "expression",
             metavar="EXPRESSION",
             help="a table, xlsx, GCT, GEO series matrix, h5ad or 10x output",
         )
-        sub.add_argument("--labels", metavar="FILE", help="a table of sample ids and classes, or a CLS file")
         sub.add_argument("--label-column", metavar="NAME", help="the column of classes, if there is a choice")
         sub.add_argument("--genes-in", choices=["rows", "columns"], help="default: settled by the ids")
         sub.add_argument("--layer", metavar="NAME", help="an h5ad file's layer, or raw; default: X")
-    for sub in (compare, predict):
+    for sub in (inspect, compare, predict):
+        sub.add_argument("--labels", metavar="FILE", help="a table of sample ids and classes, or a CLS file")
+    for sub in (compare, discover, predict):
         sub.add_argument("--probe-map", metavar="FILE", help="a table of probe ids and gene symbols")
-    for sub in (inspect, compare):
-        sub.add_argument(
-            "--group-column", metavar="NAME", help="such as the patient; a group stays in one fold"
-        )
+    for sub in (inspect, compare, discover):
+        sub.add_argument("--group-column", metavar="NAME", help="such as the patient; a group is never split")
         sub.add_argument(
             "--batch-column", metavar="NAME", help="such as the plate, or none; default: by name"
         )
@@ -95,6 +95,12 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         help="another cohort to test the models on; may be repeated",
     )
+    discover.add_argument(
+        "--annotations", metavar="FILE", help="a table of clinical facts, to compare the subtypes with"
+    )
+    discover.add_argument("--k", metavar="2-8", help="the numbers of subtypes to try; default: 2-8")
+    discover.add_argument("--methods", metavar="A,B", help="default: kmeans, NMF and Ward")
+    discover.add_argument("--repeats", metavar="N", type=int, help="resamples for each method; default: 50")
     predict.add_argument("--out", metavar="FILE", required=True, help="the .tsv or .csv file to write")
     predict.add_argument("--method", metavar="NAME", help="default: the recommended one")
     predict.add_argument(
@@ -108,9 +114,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     for sub in (run, fetch):
         sub.add_argument("--study", metavar="NAME", action="append", dest="only", help="only this study")
-    for sub in (run, fetch, compare, predict):
+    for sub in (run, fetch, compare, discover, predict):
         sub.add_argument("--mirror", metavar="DIR", help="look for source files here first")
-    for sub in (run, compare):
+    for sub in (run, compare, discover):
         sub.add_argument("--outdir", metavar="DIR", help="default: results/<name>")
         sub.add_argument("--offline", action="store_true", help="download nothing; use what is on disk")
         sub.add_argument(
@@ -162,10 +168,19 @@ def _refuse_urls(*paths: str | None) -> None:
 def _read_options(options: argparse.Namespace) -> dict[str, str]:
     from genesieve.config.datasets import READ_OPTIONS
 
-    keys = ("expression", "labels", *READ_OPTIONS)
+    keys = ("expression", "labels", "annotations", *READ_OPTIONS)
+    given = {key: value for key in keys if (value := getattr(options, key, None))}
     cohorts = getattr(options, "validate_on", [])
-    _refuse_urls(options.expression, options.labels, *(path for cohort in cohorts for path in cohort))
-    return {key: getattr(options, key) for key in keys if getattr(options, key)}
+    _refuse_urls(*map(given.get, keys[:3]), *(path for cohort in cohorts for path in cohort))
+    return given
+
+
+def _given(options: argparse.Namespace, *keys: str) -> dict[str, Any]:
+    return {key: value for key in keys if (value := getattr(options, key)) is not None}
+
+
+def _methods(options: argparse.Namespace) -> list[str]:
+    return [name.strip() for name in (options.methods or "").split(",") if name.strip()]
 
 
 def _inspect(options: argparse.Namespace, _: list[str]) -> int:
@@ -180,13 +195,22 @@ def _compare(options: argparse.Namespace, rest: list[str]) -> int:
     from genesieve.cli.compare import Request, write_comparison
     from genesieve.cli.launch import launch
 
-    methods = [name.strip() for name in (options.methods or "").split(",") if name.strip()]
-    keys = "repeats", "metric", "max_genes"
-    settings = {key: value for key in keys if (value := getattr(options, key)) is not None}
+    methods, settings = _methods(options), _given(options, "repeats", "metric", "max_genes")
     asked = Request(
         _read_options(options), options.task, methods, settings, options.probe_map, options.validate_on
     )
     return launch(_config(str(write_comparison(asked, options.outdir)), options), rest)
+
+
+def _discover(options: argparse.Namespace, rest: list[str]) -> int:
+    from genesieve.cli.discover import write_discovery
+    from genesieve.cli.launch import launch
+
+    settings = _given(options, "k", "repeats")
+    path = write_discovery(
+        _read_options(options), _methods(options), settings, options.probe_map, options.outdir
+    )
+    return launch(_config(str(path), options), rest)
 
 
 def _predict(options: argparse.Namespace, _: list[str]) -> int:

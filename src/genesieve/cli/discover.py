@@ -1,0 +1,51 @@
+"""The config behind `genesieve discover`."""
+
+from pathlib import Path
+from typing import Any
+
+from genesieve.cli.own_data import catalogue_names, method_entries, name_of, probe_map_entry, save_config
+from genesieve.config.studies import ks_from
+from genesieve.data.sample_annotations import Annotations, read_annotated
+from genesieve.data.scale import suggest_preprocessing
+from genesieve.discovery.defaults import N_GENES, with_gene_filter
+from genesieve.discovery.limits import checked_ks
+from genesieve.evaluation.splits import Splits
+from genesieve.evaluation.tasks.task import DISCOVERY
+
+MANY_SAMPLES = 5000
+
+
+def write_discovery(
+    files: dict[str, str],
+    asked: list[str],
+    settings: dict[str, Any],
+    probe_map: str | None,
+    outdir: str | None,
+) -> Path:
+    """Read the files, say what will be done, and save the config. `files` are keys of a dataset entry."""
+    methods = catalogue_names(asked) or list(DISCOVERY.study_defaults["methods"])
+    wanted = ks_from(settings["k"], "--k") if "k" in settings else None
+    options = dict(files)
+    expression, table = options.pop("expression"), options.pop("annotations", None)
+    dataset = read_annotated([expression], Annotations.read(Path(table)) if table else None, options)
+    ks = checked_ks(dataset, wanted)
+
+    steps, reason = suggest_preprocessing(dataset)
+    entry = {**files, "preprocess": list(with_gene_filter(steps)), "description": reason}
+    if len(dataset.genes) > N_GENES:
+        dataset = dataset.noting(f"Subtypes are sought in the {N_GENES:,} most variable genes.")
+    if len(dataset.samples) > MANY_SAMPLES:
+        dataset = dataset.noting(
+            "Warning: memory grows with the square of the samples. If it runs out, add "
+            f"{{subsample: {MANY_SAMPLES}}} to preprocess, and assign the rest with `genesieve predict`."
+        )
+    name = name_of(Path(expression))
+    study = {
+        "task": DISCOVERY.name,
+        "datasets": [name],
+        "k": ks,
+        "repeats": settings.get("repeats", DISCOVERY.study_defaults["repeats"]),
+        "methods": method_entries(methods, Splits.of(dataset, DISCOVERY.experiment({}))),
+    }
+    datasets = {name: entry | probe_map_entry(dataset, probe_map)}
+    return save_config(dataset, datasets, {DISCOVERY.name: study}, outdir)
