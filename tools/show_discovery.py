@@ -83,6 +83,8 @@ def show_three(paths: argparse.Namespace) -> Iterator[str]:
         found = found_in(dataset, steps)
         ari = adjusted_rand_score(dataset.y, found.subtypes)
         yield f"{dataset.spelt_out(steps)}: {found.choice}, {found.finding}, ARI {ari:.3f}"
+        usual = np.array([np.bincount(dataset.y[found.subtypes == own]).argmax() for own in found.subtypes])
+        yield f"misplaced: {[dataset.samples[row] for row in np.flatnonzero(usual != dataset.y)]}"
 
 
 def show_acc(paths: argparse.Namespace) -> Iterator[str]:
