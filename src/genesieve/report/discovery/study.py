@@ -80,8 +80,8 @@ class Subtyped:
         rows: list[Term] = []
         for subtype, listed in self.markers.items():
             table = enrich([names[own.gene] for own in listed], sets, names).query("overlap > 0")
-            best = table[["term", "name", "overlap", "size", "p", "p_adjusted"]].head(MOST_TERMS)
-            rows += [(subtype, *row) for row in best.itertuples(index=False)]
+            for term, name, _, overlap, size, p, adjusted in table.head(MOST_TERMS).itertuples(index=False):
+                rows.append((subtype, term, name, overlap, size, p, adjusted))
         return rows, ""
 
     @cached_property
