@@ -1,4 +1,4 @@
-"""What was decided where a paper is silent or wrong. docs/methods-*.md gives the reasons in full."""
+"""What was decided where a paper is silent or wrong. docs/methods.md gives the reasons in full."""
 
 CHOICES = {
     "ljelsr": (
