@@ -1,14 +1,11 @@
 """The clusters of each resample, as they are stored. Every consensus and measure is a function of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from genesieve.config.experiment import Experiment
-from genesieve.data.archive import read_archive, write_archive
 from genesieve.evaluation.predictions import FitFolder
 
 LEFT_OUT = -1
@@ -40,17 +37,5 @@ def joined(parts: Sequence[ClusterFits], experiment: Experiment) -> np.ndarray:
     return whole
 
 
-@dataclass(frozen=True)
-class ClusterFolder:
-    """One experiment's stored fits, named as in a `FitFolder`."""
-
-    path: Path
-
-    def lacking(self, numbers: range) -> range:
-        return FitFolder(self.path).lacking(numbers)
-
-    def save(self, numbers: range, parts: list[ClusterFits]) -> None:
-        write_archive(self.path / f"{numbers.start}-{numbers.stop}.npz", parts)
-
-    def load(self) -> list[ClusterFits]:
-        return [ClusterFits(*part) for file in self.path.glob("*.npz") for part in read_archive(file)]
+class ClusterFolder(FitFolder):
+    part_type = ClusterFits

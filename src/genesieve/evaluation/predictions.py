@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -104,6 +104,7 @@ class FitFolder:
     """One experiment's stored fits. A file is named by the numbers of its fits, so batching can change."""
 
     path: Path
+    part_type: ClassVar[type] = Fits
 
     def lacking(self, numbers: range) -> range:
         """The shortest run of these fits that includes all that are not stored."""
@@ -113,8 +114,8 @@ class FitFolder:
             missing.difference_update(range(max(start, numbers.start), min(stop, numbers.stop)))
         return range(min(missing), max(missing) + 1) if missing else range(0)
 
-    def save(self, numbers: range, parts: list[Fits]) -> None:
+    def save(self, numbers: range, parts: list[Any]) -> None:
         write_archive(self.path / f"{numbers.start}-{numbers.stop}.npz", parts)
 
-    def load(self) -> list[Fits]:
-        return [Fits(*part) for file in self.path.glob("*.npz") for part in read_archive(file)]
+    def load(self) -> list[Any]:
+        return [self.part_type(*part) for file in self.path.glob("*.npz") for part in read_archive(file)]
