@@ -7,7 +7,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-NAMES = ("ljelsr", "nmf", "nrs", "reading", "scaling", "commands", "planning", "papers", "cores")
+NAMES = ("ljelsr", "nmf", "nrs", "selection", "reading", "scaling", "commands", "planning", "papers", "cores")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)}; all by default")

@@ -30,12 +30,12 @@ class Row:
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    """The shortest wall time of `repeats` calls."""
+    """The least processor time of `repeats` calls."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = time.process_time()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times)
 
 

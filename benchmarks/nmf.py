@@ -21,7 +21,7 @@ from genesieve.methods.nmf.family import NMF, RHNMF
 from genesieve.methods.nmf.layout import Blocks
 from genesieve.methods.nmf.solver import Problem, Start, solve
 
-ITERATIONS = 100
+ITERATIONS = 60
 PEER_RESTARTS = 3
 RCPPML = """
 suppressMessages(library(Matrix)); RcppML::setRcppMLthreads(1)
@@ -42,7 +42,7 @@ def run(mirror: Path | None) -> Iterator[Row]:
     X = resampled_cohorts(mirror, 610)
     with threadpool_limits(1):
         yield from per_iteration(X, 3, {50: 15, 1: 2}, (NMF, RHNMF))
-        yield from per_iteration(X.astype(np.float32), 3, {50: 15, 1: 2})
+        yield from per_iteration(X.astype(np.float32), 3, {50: 15, 1: 2}, (NMF, RHNMF))
         for method in (NMF, RHNMF):
             peak = X.nbytes + peak_bytes(lambda method=method: method(max_iter=3).fit(X))
             measured = f"{peak / 1e6:.0f} MB, the matrix included, against {X.nbytes / 1e6:.0f} MB"

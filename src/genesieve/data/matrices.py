@@ -7,6 +7,8 @@ from scipy import sparse
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 ROUNDING = 1e-12
+FIRST_SAMPLES = 8
+"""Most genes vary within so few, which saves a pass over the rest."""
 
 
 def dense(matrix: Matrix) -> np.ndarray:
@@ -46,13 +48,24 @@ def stored_rows(X: Matrix) -> np.ndarray | list[np.ndarray]:
 
 def varying_genes(X: Matrix) -> np.ndarray:
     """Which genes take more than one value, missing ones and rounding aside."""
+    if not isinstance(X, np.ndarray):
+        return _varying(X)
+    varying = _varying(X[:FIRST_SAMPLES])
+    varying[~varying] = _varying(X.compress(~varying, axis=1))
+    return varying
+
+
+def _varying(X: Matrix) -> np.ndarray:
     low, high = extremes(X)
     return high - low > ROUNDING * np.abs(high)
 
 
 def variances(X: Matrix) -> np.ndarray:
     if isinstance(X, np.ndarray):
-        return X.var(axis=0)
+        means, scatter = X.mean(axis=0), np.zeros(X.shape[1])
+        for sample in X:  # NumPy's `var` would make a second matrix
+            scatter += np.square(sample - means)
+        return scatter / len(X)
     return X.multiply(X).mean(axis=0) - X.mean(axis=0) ** 2
 
 

@@ -42,13 +42,16 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         self.fit_transform(X, genes=genes)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None, genes: Sequence[str] | None = None) -> Matrix:
+    def fit_transform(
+        self, X: Any, y: Any = None, genes: Sequence[str] | None = None, copy: bool = True
+    ) -> Matrix:
+        """Without `copy`, X may be overwritten."""
         steps = [name_and_value(step) for step in self.steps]
         for name, _ in steps:
             if name not in (*STEPS, *GENE_FILTERS):
                 raise unknown("preprocess step", name, [*STEPS, *GENE_FILTERS])
         self._set_genes(_ids_of(X) if genes is None else genes)
-        X = _working_copy(X)
+        X = _as_matrix(X, copy)
         self.n_features_in_ = X.shape[1]
         self.operations_: list[tuple[str, Learnt]] = []
         self.kept_ = np.arange(X.shape[1])
@@ -70,7 +73,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> Matrix:
         check_is_fitted(self)
-        ids, X = _ids_of(X), _working_copy(X)
+        ids, X = _ids_of(X), _as_matrix(X, copy=True)
         if ids is not None and hasattr(self, "feature_names_in_") and ids != self.feature_names_in_.tolist():
             X = OPERATIONS["take_genes"].apply(X, _positions(self.feature_names_in_.tolist(), ids))
         if X.shape[1] != self.n_features_in_:
@@ -138,10 +141,10 @@ def _positions(wanted: list[str], present: list[str]) -> np.ndarray:
     return np.array([position[gene] for gene in wanted], dtype=int)
 
 
-def _working_copy(X: Any) -> Matrix:
+def _as_matrix(X: Any, copy: bool) -> Matrix:
     if hasattr(X, "set_axis"):
         X = X.set_axis(range(X.shape[1]), axis=1)  # scikit-learn refuses repeated ids
-    X = check_array(X, "csr", dtype=np.float64, order="C", copy=True, ensure_all_finite="allow-nan")
+    X = check_array(X, "csr", dtype=np.float64, order="C", copy=copy, ensure_all_finite="allow-nan")
     if sparse.issparse(X):
         X = sparse.csr_array(X)
         X.sum_duplicates()

@@ -26,9 +26,9 @@ class Operation(NamedTuple):
 
 
 def _learn_means(training: Matrix, _: Any) -> Learnt:
+    if not np.isnan(means := training.mean(axis=0)).any():
+        return {"means": means}
     missing = np.isnan(stored(training))
-    if not missing.any():
-        return {"means": training.mean(axis=0)}
     zeroed, gaps = training.copy(), training.copy()
     stored(zeroed)[missing] = 0
     stored(gaps)[...] = missing
@@ -36,7 +36,8 @@ def _learn_means(training: Matrix, _: Any) -> Learnt:
 
 
 def _impute(X: Matrix, means: np.ndarray) -> Matrix:
-    np.copyto(stored(X), per_gene(means, X), where=np.isnan(stored(X)))
+    if (missing := np.isnan(stored(X))).any():
+        np.copyto(stored(X), per_gene(means, X), where=missing)
     return X
 
 
@@ -68,6 +69,12 @@ def _cpm(X: Matrix) -> Matrix:
     return X
 
 
+def _row_medians(values: np.ndarray) -> np.ndarray:
+    """A vectorised sort is three times as fast as the selection that `np.median` uses."""
+    ordered, n = np.sort(values, axis=1), values.shape[1]
+    return (ordered[:, (n - 1) // 2] + ordered[:, n // 2]) / 2
+
+
 def _learn_reference(training: Matrix, _: Any) -> Learnt:
     """The genes to take a median over, and their values in a typical sample whose total is `target`."""
     _refuse_negatives(training, "median_ratio")
@@ -87,7 +94,7 @@ def _learn_reference(training: Matrix, _: Any) -> Learnt:
     reference = np.exp(np.log(np.where(counts > 0, counts, 1)).sum(axis=0) / detected[columns])
     # The median of small counts is biased, by an amount that depends on depth.
     reliable = reference >= min(10, np.median(reference))
-    sizes = np.median(counts[:, reliable] / reference[reliable], axis=1)
+    sizes = _row_medians(counts.compress(reliable, axis=1) / reference[reliable])
     total = np.median(totals[sizes > 0] / sizes[sizes > 0])
     return {"columns": columns[reliable], "reference": reference[reliable] * target / total, "target": target}
 
@@ -98,7 +105,7 @@ def _median_ratio(X: Matrix, columns: np.ndarray, reference: np.ndarray, target:
     sizes = X.sum(axis=1) / target
     if len(columns):
         ratios = dense(_take_genes(X, columns)) / reference
-        sizes = np.where(np.mean(ratios > 0, axis=1) > 0.75, np.median(ratios, axis=1), sizes)
+        sizes = np.where(np.mean(ratios > 0, axis=1) > 0.75, _row_medians(ratios), sizes)
     values = stored(X)
     values /= per_sample(np.where(sizes > 0, sizes, 1), X)
     return X

@@ -41,7 +41,7 @@ class Training:
         """Of these rows of the dataset, or of all."""
         matrix, y = (dataset.matrix, dataset.y) if rows is None else (dataset.matrix[rows], dataset.y[rows])
         preprocessor = Preprocessor(dataset.spelt_out(steps))
-        X = preprocessor.fit_transform(matrix, genes=dataset.genes)
+        X = preprocessor.fit_transform(matrix, genes=dataset.genes, copy=rows is None)
         return cls(preprocessor, X, y, dataset.class_names, int(np.bincount(dataset.y).argmax()))
 
 

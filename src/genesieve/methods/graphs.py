@@ -13,7 +13,7 @@ Matrix: TypeAlias = np.ndarray | sparse.sparray | sparse.spmatrix
 WEIGHTS = ("binary", "heat", "dot")
 BLOCK_ENTRIES = 2**20
 """The size of a temporary array, which bounds memory whatever the number of samples."""
-ROUNDING = 1e-12
+ROUNDING, ROUNDING_IN_FLOAT32 = 1e-12, 2e-6
 """Squared distances that agree to this share of the squared lengths are tied."""
 
 
@@ -36,7 +36,10 @@ def squared_lengths(X: Matrix) -> np.ndarray:
 def inner_products(
     queries: Matrix, X: Matrix, origin: np.ndarray | None = None
 ) -> Iterator[tuple[slice, np.ndarray]]:
-    """`queries @ X.T` in float64, by blocks of rows. Dense samples may be measured from an `origin`."""
+    """`queries @ X.T` in float64, by blocks of rows.
+
+    Dense samples may be measured from an `origin`. Each block of genes is then multiplied in its type.
+    """
     n_samples, n_genes = X.shape
     blocks = gen_batches(queries.shape[0], max(256, BLOCK_ENTRIES // n_samples))
     if isinstance(X, np.ndarray):
@@ -82,6 +85,9 @@ def nearest(X: Matrix, n_neighbors: int, queries: Matrix | None = None) -> tuple
     points = X if queries is None else queries
     # Centring keeps a large common offset from swamping the differences.
     origin = X.mean(axis=0, dtype=np.float64) if isinstance(X, np.ndarray) else None
+    rounding = ROUNDING
+    if origin is not None and X.dtype == np.float32:  # whose products take half the time
+        origin, rounding = origin.astype(np.float32), ROUNDING_IN_FLOAT32
     lengths = _squared_distances_from(origin, X)
     own_lengths = lengths if queries is None else _squared_distances_from(origin, queries)
     indices = np.empty((points.shape[0], n_neighbors), dtype=np.intp)
@@ -91,14 +97,14 @@ def nearest(X: Matrix, n_neighbors: int, queries: Matrix | None = None) -> tuple
         if queries is None:
             np.fill_diagonal(squared[:, rows], np.inf)
         cut = np.partition(squared, n_neighbors - 1, axis=1)[:, [n_neighbors - 1]]
-        slack = ROUNDING * (own_lengths[rows, None] + np.abs(cut))
+        slack = rounding * (own_lengths[rows, None] + np.abs(cut))
         chosen = squared <= cut + slack
         for row in np.flatnonzero(chosen.sum(axis=1) > n_neighbors):
             tied = np.flatnonzero(chosen[row] & (squared[row] >= cut[row] - slack[row]))
             chosen[row, tied[n_neighbors - chosen[row].sum() :]] = False
         indices[rows] = np.nonzero(chosen)[1].reshape(-1, n_neighbors)
         found = np.take_along_axis(squared, indices[rows], axis=1)
-        distances[rows] = np.where(found > ROUNDING * own_lengths[rows, None], found, 0)
+        distances[rows] = np.where(found > rounding * own_lengths[rows, None], found, 0)
     return indices, distances
 
 

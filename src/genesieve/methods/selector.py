@@ -29,7 +29,9 @@ def labels_by_id(X: Any, y: Any) -> Any:
 
 def varying_genes(X: np.ndarray) -> np.ndarray:
     """A mask of the genes that are not constant, the only ones that may be selected."""
-    return np.ptp(X, axis=0) > 0
+    varying = np.ptp(X[:8], axis=0) > 0  # true of most, which saves a pass over the other samples
+    varying[~varying] = np.ptp(X[:, ~varying], axis=0) > 0
+    return varying
 
 
 def standardised(X: np.ndarray) -> np.ndarray:
