@@ -16,7 +16,7 @@ from genesieve.discovery.consensus import confidences, consensus_matrix, measure
 from genesieve.discovery.defaults import QUICK_METHODS, discovery_experiment
 from genesieve.discovery.evidence import Evidence, choose, rotated, weigh
 from genesieve.discovery.fitting import fit_and_store, fit_batch
-from genesieve.discovery.gram import gram_kmeans, gram_of
+from genesieve.discovery.gram import gram_kmeans, gram_of, gram_ward
 from genesieve.discovery.limits import checked_ks
 from genesieve.discovery.markers import markers
 from genesieve.discovery.result import Discovery
@@ -175,6 +175,21 @@ def test_fits_depend_neither_on_batching_nor_on_the_other_ks(tmp_path):
     whole, at_four = fit_batch(dataset, [(experiment, range(9)), (alone, range(9))])
     assert (joined(folder.load(), experiment) == joined(whole, experiment)).all()
     assert (joined(at_four, alone)[:, 0] == joined(whole, experiment)[:, 1]).all()
+
+
+def test_ward_on_inner_products_gives_the_clusters_of_scikit_learn():
+    dataset, ward = dataset_of(planted([40])[0]), QUICK_METHODS["Ward"]
+    # A parameter that is spelt out sends the fit to the estimator itself.
+    spelt_out = ward | {"params": ward["params"] | {"linkage": "ward"}}
+    batch = [(discovery_experiment(method, repeats=3), range(3)) for method in (ward, spelt_out)]
+    ours, theirs = (joined(parts, batch[0][0]).reshape(-1, 40) for parts in fit_batch(dataset, batch))
+    assert ((ours < 0) == (theirs < 0)).all()
+    assert set(map(adjusted_rand_score, ours, theirs)) == {1}
+
+
+def test_ward_gives_k_clusters_where_samples_coincide():
+    gram = gram_of(np.repeat(np.eye(2), 5, axis=0))
+    assert [set(clusters) for clusters in gram_ward(gram, [2, 4])] == [{0, 1}, {0, 1, 2, 3}]
 
 
 class Watched(BaseEstimator):

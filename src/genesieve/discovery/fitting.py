@@ -12,7 +12,7 @@ from genesieve.data.dataset import Dataset
 from genesieve.discovery.clusterer import Clusterer
 from genesieve.discovery.cohort import Cohort
 from genesieve.discovery.defaults import QUICK_METHODS
-from genesieve.discovery.gram import gram_kmeans
+from genesieve.discovery.gram import gram_kmeans, gram_ward
 from genesieve.discovery.limits import ks_of
 from genesieve.discovery.stored import LEFT_OUT, ClusterFits, ClusterFolder
 from genesieve.evaluation.estimators import NotApplicable, error_text, realise
@@ -71,7 +71,11 @@ def _outcomes(
     """For each point and k, the clusters of these rows, or the error that the fit ended in."""
     if experiment.inputs:
         raise NotApplicable("it sees no genes, so it can find no subtypes")
-    if {"params": {}} | experiment.estimator == QUICK_METHODS["kmeans"] and not experiment.grid:
+    if _is_plain(experiment, "Ward"):
+        cuts = gram_ward(cohort.gram[np.ix_(rows, rows)], ks)
+        yield from ((0, k, clusters) for k, clusters in zip(ks, cuts, strict=True))
+        return
+    if _is_plain(experiment, "kmeans"):
         gram = cohort.gram[np.ix_(rows, rows)]
         yield from ((0, k, gram_kmeans(gram, k, seed)[0]) for k in ks)
         return
@@ -93,6 +97,11 @@ def _outcomes(
         )
         for at, model in zip(positions.tolist(), models, strict=True):
             yield from ((at, k, _clusters(model, k)) for k in served)
+
+
+def _is_plain(experiment: Experiment, method: str) -> bool:
+    """Whether it is this default method, with nothing changed."""
+    return {"params": {}} | experiment.estimator == QUICK_METHODS[method] and not experiment.grid
 
 
 def _uses_k(estimator: dict, point: Point) -> bool:

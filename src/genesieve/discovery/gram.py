@@ -1,7 +1,11 @@
-"""k-means on the samples' inner products. A resample is a slice of them, and the genes cost nothing."""
+"""Clustering on the samples' inner products. A resample is a slice of them, and the genes cost nothing."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
 
 from genesieve.data.matrices import Matrix, dense
 from genesieve.methods.compiling import compiler
@@ -26,6 +30,13 @@ def centred(gram: np.ndarray) -> np.ndarray:
 def distances_of(gram: np.ndarray) -> np.ndarray:
     lengths = gram.diagonal()
     return np.sqrt(np.maximum(lengths + lengths[:, None] - 2 * gram, 0))
+
+
+def gram_ward(gram: np.ndarray, ks: Sequence[int]) -> list[np.ndarray]:
+    """Each sample's cluster at each k, from one tree."""
+    tree = linkage(squareform(distances_of(gram), checks=False), "ward")
+    tree[:, 2] = np.arange(len(tree))  # merges of equal height could not be cut apart
+    return [fcluster(tree, k, "maxclust") - 1 for k in ks]
 
 
 def gram_kmeans(gram: np.ndarray, k: int, seed: int, n_starts: int = N_STARTS) -> tuple[np.ndarray, float]:
