@@ -1,6 +1,6 @@
 """How well discovery works: on data with no subtypes, and on real cohorts with their labels hidden.
 
-    python tools/show_discovery.py PREPARED SOURCES CACHE [--only none,three,acc,leaderboard,seeds,speed]
+    python tools/show_discovery.py PREPARED SOURCES CACHE [--only none,three,acc,leaderboard,seeds]
 
 PREPARED is work/data/ of a run of the leaderboard, SOURCES has sysdata.rda and tcga_surv.rda, and CACHE keeps
 the results of ConsensusClusterPlus.
@@ -8,7 +8,6 @@ the results of ConsensusClusterPlus.
 
 import argparse
 import subprocess
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -163,29 +162,12 @@ def show_seeds(paths: argparse.Namespace) -> Iterator[str]:
     yield f"of {len(COHORTS)}, the same k in {same}, and the runner-up in {named}"
 
 
-def show_speed(paths: argparse.Namespace) -> Iterator[str]:
-    dataset = load(paths.prepared, "acc_chol_ucs").take_samples(np.arange(100))
-    experiments = {
-        name: discovery_experiment(method, steps=("log2", {"top_variance": 2000}))
-        for name, method in QUICK_METHODS.items()
-    }
-    fits = {}
-    for name, experiment in experiments.items():
-        start = time.process_time()
-        (fits[name],) = fit_batch(dataset, [(experiment, range(experiment.n_fits))])
-        yield f"{name} on {dataset.matrix.shape}: {time.process_time() - start:.1f} core-seconds"
-    start = time.process_time()
-    discover(dataset, experiments, fits)
-    yield f"discover: {time.process_time() - start:.1f} core-seconds"
-
-
 SHOWS = {
     "none": show_none,
     "three": show_three,
     "acc": show_acc,
     "leaderboard": show_leaderboard,
     "seeds": show_seeds,
-    "speed": show_speed,
 }
 
 if __name__ == "__main__":

@@ -65,11 +65,3 @@ def replicates(X: np.ndarray, random: np.random.Generator) -> Dataset:
 
 
 KINDS: list[Draw] = [gaussian, skewed_genes, skewed_factors, heavy_tails, counts, two_outliers, replicates]
-
-
-def planted(X: np.ndarray, k: int, shift: float, random: np.random.Generator) -> Dataset:
-    """A Gaussian draw with k subtypes of uneven size. Each moves a tenth of the genes by `shift` SDs."""
-    shares = np.cumsum(random.uniform(1, 3, size=k))
-    subtypes = np.searchsorted(shares / shares[-1], (np.arange(len(X)) + 0.5) / len(X))
-    moves = random.choice([-shift, 0, shift], size=(k, X.shape[1]), p=[0.05, 0.9, 0.05]) * X.std(axis=0)
-    return _dataset(gaussian(X, random).matrix + moves[subtypes], classes=list(map(str, subtypes)))
