@@ -42,20 +42,25 @@ class Path:
 
     def first_with(self, n_genes: int) -> Solution:
         """The first solution with so many genes or, if there is none, the last."""
-        while all(len(own.genes) < n_genes for own in self.solutions) and len(self.solutions) <= N_STEPS:
-            self.solutions.append(self._next())
-        return next((own for own in self.solutions if len(own.genes) >= n_genes), self.solutions[-1])
+        for step in range(N_STEPS + 1):
+            if step == len(self.solutions):
+                self.solutions.append(self._next())
+            if len(self.solutions[step].genes) >= n_genes:
+                break
+        return self.solutions[step]
 
     def _next(self) -> Solution:
         """Solves on a working set, which takes in every gene that violates the optimality condition."""
-        penalty, working = STEP * self.solutions[-1].penalty, self.solutions[-1].genes
+        penalty, taken = STEP * self.solutions[-1].penalty, np.zeros(len(self.genes), dtype=bool)
+        taken[self.solutions[-1].genes] = True
         l1, l2 = penalty * self.l1_ratio, penalty * (1 - self.l1_ratio)
         while True:
-            working = np.union1d(working, np.flatnonzero(self.pull > 0.95 * l1))
+            taken |= self.pull > 0.95 * l1
+            working = np.flatnonzero(taken)
             coef = self.coef.take(working, axis=1)
             residuals = _descend(self.genes[working], self.targets, coef, self.intercepts, l1, l2, self.tol)
             self.coef[:, working], self.pull = coef, self._pull(residuals)
-            if np.delete(self.pull, working).max(initial=0) <= l1:
+            if taken[self.pull > l1].all():
                 used = coef.any(axis=0)
                 return Solution(penalty, working[used], coef[:, used])
 

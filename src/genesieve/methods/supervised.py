@@ -87,7 +87,7 @@ class Ranker(SupervisedSelector):
 
     def _prepare(self, X: np.ndarray, classes: np.ndarray) -> _Candidates:
         varying = varying_genes(X)
-        return _Candidates(X if varying.all() else X[:, varying], classes, varying, {})
+        return _Candidates(X if varying.all() else X.compress(varying, axis=1), classes, varying, {})
 
     def _select(self, prepared: _Candidates) -> None:
         check_scalar(self.n_genes, "n_genes", Integral, min_val=1)
@@ -102,11 +102,12 @@ class Ranker(SupervisedSelector):
 
 def class_moments(X: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each class's size (as a column), gene means, and summed squared deviations from those means."""
-    sizes = np.bincount(classes)
-    means, scatters = np.empty((2, len(sizes), X.shape[1]))
-    for label in range(len(sizes)):
-        members = X[classes == label]
-        means[label] = members.mean(axis=0)
-        members -= means[label]
-        scatters[label] = np.einsum("ij,ij->j", members, members)
-    return sizes[:, None], means, scatters
+    sizes = np.bincount(classes)[:, None]
+    means, scatters = np.zeros((2, len(sizes), X.shape[1]))
+    # A sample stays in the cache, where a copy of a whole class would not.
+    for sample, label in zip(X, classes, strict=True):
+        means[label] += sample
+    means /= sizes
+    for sample, label in zip(X, classes, strict=True):
+        scatters[label] += (sample - means[label]) ** 2
+    return sizes, means, scatters

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
+from sklearn import config_context
 from sklearn.svm import SVC
 from sklearn.utils import check_scalar
 
@@ -26,12 +27,23 @@ class SVMRFE(Ranker):
     def _score(self, X: np.ndarray, classes: np.ndarray) -> np.ndarray:
         check_scalar(self.step, "step", Real, min_val=0, max_val=1, include_boundaries="left")
         genes, order = standardised(X).T, np.arange(X.shape[1])
-        svm, n_left = SVC(C=self.C, kernel="precomputed", decision_function_shape="ovo"), len(order)
+        svm, n_left = SVC(C=self.C, kernel="precomputed"), len(order)
         while n_left > 1:
-            left = genes[order[:n_left]]
-            svm.fit(left.T @ left, classes)
-            # A gene's values are its unit vector's inner products with the samples, so this gives its weight.
-            weights = svm.decision_function(left).reshape(n_left, -1) - svm.intercept_
-            order[:n_left] = order[np.argsort(-np.square(weights).sum(axis=1), kind="stable")]
+            # On few genes the checks take longer than the fit, and the first round's hold for all.
+            with config_context(assume_finite=True, skip_parameter_validation=n_left < len(order)):
+                svm.fit(genes.T @ genes, classes)
+            ranking = np.argsort(-np.square(_duals(svm, classes) @ genes.T).sum(axis=0), kind="stable")
+            order[:n_left] = order[ranking]
             n_left -= max(int(self.step * n_left), 1)
+            genes = genes[ranking[:n_left]]
         return 1 / (1 + np.argsort(order))
+
+
+def _duals(svm: SVC, classes: np.ndarray) -> np.ndarray:
+    """Pairs of classes × samples: each sample's coefficient in the SVM between those two."""
+    own, rows = classes[svm.support_], np.arange(len(svm.dual_coef_))[:, None]
+    other = rows + (rows >= own)  # libsvm gives a sample one row for each class but its own
+    low, high = np.minimum(own, other), np.maximum(own, other)
+    duals = np.zeros((len(rows) * (len(rows) + 1) // 2, len(classes)))
+    duals[high * (high - 1) // 2 + low, svm.support_] = svm.dual_coef_
+    return duals
