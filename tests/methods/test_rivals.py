@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, softmax
 from sklearn.base import clone
 from sklearn.feature_selection import RFE, f_classif
-from sklearn.linear_model import Lasso
+from sklearn.linear_model import Lasso, lars_path
 from sklearn.neighbors import NearestCentroid
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
@@ -146,8 +146,10 @@ def test_mrmr_follows_its_definition(data):
 
 
 @pytest.mark.parametrize("n_nearest", [1, 5, 13], ids=["one", "some", "more than a class has"])
-def test_relieff_follows_its_definition(data, n_nearest):
+@pytest.mark.parametrize("n_more", [0, 1100], ids=["one block", "several blocks"])
+def test_relieff_follows_its_definition(data, n_nearest, n_more):
     X, y = data
+    X = np.hstack([X, np.random.default_rng(0).normal(size=(len(X), n_more))])
     priors, weights = np.bincount(y) / len(y), np.zeros(X.shape[1])
     for sample, own in enumerate(y):
         differences = np.abs(X - X[sample]) / np.ptp(X, axis=0)
@@ -201,6 +203,26 @@ def test_mcfs_follows_its_definition(data, weight, n_genes):
     assert kept(fitted) == best(np.abs(expected).max(axis=0), n_genes)
 
 
+@pytest.mark.parametrize("shape", [(30, 2000), (60, 15)], ids=["wide", "tall"])
+@pytest.mark.parametrize("n_genes", [1, 10, 25, 100])
+def test_mcfs_follows_scikit_learns_lasso_path(shape, n_genes):
+    rng = np.random.default_rng(0)
+    X = (rng.normal(size=shape) + rng.normal(size=(shape[0], 1))) * rng.uniform(0.5, 2, shape[1])
+    fitted, centred = MCFS(n_genes=n_genes).fit(X), X - X.mean(axis=0)
+    for target, coef in zip(fitted.embedding_.T, fitted.coef_, strict=True):
+        unit = np.abs(target @ centred).max() / len(X)
+        steps = 2 * min(n_genes, len(X))
+        path = unit * lars_path(centred, (target - target.mean()) / unit, method="lasso", max_iter=steps)[2]
+        sizes = np.count_nonzero(np.abs(path) > 1e-15, axis=0)  # it leaves a trace of a gene that it drops
+        assert_allclose(coef, path[:, sizes <= n_genes][:, -1], atol=1e-8)
+
+
+@pytest.mark.parametrize("n_genes", [5, 100])
+def test_mcfs_takes_the_first_of_a_genes_copies(data, n_genes):
+    X = data[0]
+    assert kept(MCFS(n_genes=n_genes).fit(np.hstack([X, X, -X]))) == kept(MCFS(n_genes=n_genes).fit(X))
+
+
 def test_mcfs_finds_the_genes_that_split_a_disconnected_graph():
     X = np.random.default_rng(0).normal(size=(24, 30))
     X[:12, 7] += 100
@@ -235,6 +257,8 @@ def test_every_varying_gene_is_as_likely_to_be_drawn():
         (ReliefF(), {"n_nearest": 2}),
         (SVMRFE(), {"C": 0.01}),
         (ElasticNetSelector(), {"l1_ratio": 0.9}),
+        (LaplacianScore(), {"weight": "binary"}),
+        (MCFS(), {"n_components": 2}),
         (LJELSR(max_iter=5), {"alpha1": 10.0}),
         (ReDaC(), {"n_components": 2}),
         (ReDaC(n_nonzero=15), {"n_nonzero": 8}),
