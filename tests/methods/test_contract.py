@@ -106,7 +106,7 @@ def test_every_estimator_is_in_the_catalogue():
 
 
 def test_the_docs_list_the_catalogue_and_no_two_methods_look_alike():
-    page = (WORKFLOW / "docs/configuration.md").read_text(encoding="utf-8")
+    page = (WORKFLOW / "docs/methods.md").read_text(encoding="utf-8")
     table = page.partition("| Family | Names |")[2].partition("\n\n")[0]
     assert set(re.findall("`(.+?)`", table)) == set(method_catalogue())
     assert len(set(catalogue_looks().values())) == len(method_catalogue())

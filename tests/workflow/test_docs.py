@@ -1,4 +1,4 @@
-"""The two how-to pages work as written, and the pages link to what exists."""
+"""The manual's examples work as written, its links lead somewhere, and it leaves out no page or key."""
 
 import re
 import shlex
@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from genesieve.config.loading import bundled
 from genesieve.files import WORKFLOW
 
 BLOCK = re.compile(r"(?:as `([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+PAGES = sorted(WORKFLOW.glob("docs/*.md"))
 
 
 def follow(page, folder, genesieve):
@@ -28,7 +30,7 @@ def held_out(scores_file):
     return dict(zip(scores.method, scores.value, strict=True))
 
 
-def test_add_a_dataset(tmp_path, genesieve):
+def test_your_own_data(tmp_path, genesieve):
     rng, samples = np.random.default_rng(0), [f"S{number}" for number in range(20)]
     subtypes = np.tile(["basal", "luminal"], 10)
     means = rng.lognormal(6, 1, (200, 1)) * np.where(
@@ -40,13 +42,13 @@ def test_add_a_dataset(tmp_path, genesieve):
     labels = {"sample": samples, "subtype": subtypes, "patient": [f"P{number // 2}" for number in range(20)]}
     pd.DataFrame(labels)[::-1].to_csv(tmp_path / "samples.csv", index=False)
 
-    inspected, compared, again, _ = follow("add-a-dataset.md", tmp_path, genesieve)
+    inspected, compared, again, _ = follow("configuration.md", tmp_path, genesieve)
     assert "basal" in inspected
     assert "log2" in compared
     assert "Nothing to be done" in again
     assert held_out(tmp_path / "results/counts/clustering/scores.tsv")["PCA"] == 1
     assert held_out(tmp_path / "results/counts/classification/scores.tsv")["Lasso"] == 1
-    study = tmp_path / "results/subtypes/subtypes"
+    study = tmp_path / "results/tumours/clusters"
     assert held_out(study / "scores.tsv") == {"kmeans": 1, "RHNMF": 1, "majority": 0.5}
     folds = pd.read_csv(study / "samples.tsv", sep="\t").query("method == 'kmeans'").set_index("sample").fold
     assert list(folds[samples[::2]]) == list(folds[samples[1::2]])
@@ -58,9 +60,41 @@ def test_add_a_method(tmp_path, genesieve):
     assert min(accuracy["widest"], accuracy["svm_rfe"]) > accuracy["majority"] + 0.2
 
 
+@pytest.mark.parametrize("page", ["annotation.md", "methods.md"])
+def test_python_examples_run(page):
+    blocks = BLOCK.findall((WORKFLOW / "docs" / page).read_text())
+    (example,) = (text for _, language, text in blocks if language == "python")
+    exec(example, {})
+
+
+def links(page):
+    """Each local link, as a path and an anchor."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
+    return [(page.parent / target if target else page, anchor) for target, anchor in found]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize(
-    "page", [WORKFLOW / "README.md", *sorted(WORKFLOW.glob("docs/*.md"))], ids=lambda page: page.name
+    "page",
+    [WORKFLOW / "README.md", WORKFLOW / "CHANGELOG.md", *PAGES],
+    ids=lambda page: str(page.relative_to(WORKFLOW)),
 )
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert [path for path, _ in links(page) if not path.exists()] == []
+    assert [(path, anchor) for path, anchor in links(page) if anchor and anchor not in anchors(path)] == []
+
+
+def test_the_index_lists_every_page():
+    index = WORKFLOW / "docs/README.md"
+    assert set(PAGES) - {path for path, _ in links(index)} == {index}
+
+
+def test_every_config_key_is_documented():
+    schema, page = bundled("schema.yaml"), (WORKFLOW / "docs/configuration.md").read_text()
+    levels = [schema, *(schema["$defs"][name] for name in ("dataset", "study", "method"))]
+    keys = {key for level in levels for key in level["properties"]}
+    assert keys - set(re.findall(r"`(\w+)[`:]", page)) == {"failed_downloads"}  # the launcher's own
