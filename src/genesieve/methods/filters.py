@@ -126,14 +126,15 @@ class ReliefF(Ranker):
 
 def _scaled_blocks(X: np.ndarray) -> np.ndarray:
     """Blocks × samples × genes, each in units of its range. Zeros fill up the last block."""
-    starts, ranges = range(0, X.shape[1], BLOCK), np.ptp(X, axis=0)
+    starts = range(0, X.shape[1], BLOCK)
     # The loops over these are half as fast again if they start on a cache line, of 8 values.
     memory = np.zeros(len(starts) * len(X) * BLOCK + 8)
     skip = -memory.ctypes.data // 8 % 8
     blocks = memory[skip : skip - 8].reshape(len(starts), len(X), BLOCK)
     for start, block in zip(starts, blocks, strict=True):
-        genes = X[:, start : start + BLOCK]
-        np.divide(genes, ranges[start : start + BLOCK], out=block[:, : genes.shape[1]])
+        genes = block[:, : X.shape[1] - start]
+        genes[:] = X[:, start : start + BLOCK]
+        genes /= np.ptp(genes, axis=0)
     return blocks
 
 
