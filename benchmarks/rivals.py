@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import tempfile
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,7 +14,6 @@ from typing import NamedTuple
 import numba
 import numpy as np
 from scipy import sparse
-from sklearn.cluster import KMeans
 from sklearn.feature_selection import f_classif
 from sklearn.model_selection import ParameterGrid
 from sklearn.neighbors import NearestCentroid
@@ -23,15 +21,15 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 import genesieve
-from benchmarks.data import resampled_cohorts
-from benchmarks.harness import Row
+from benchmarks.data import labelled_cohorts
+from benchmarks.harness import Row, seconds
 from genesieve.config.methods import method_catalogue
 from genesieve.evaluation.estimators import fit_points
 from genesieve.methods.graphs import nearest
 from genesieve.methods.selector import varying_genes
 
 SHAPES = ((60, 2000, 2), (172, 20502, 4))
-"""Samples, genes and classes."""
+"""Samples, genes and the most classes."""
 TARGET = 2
 MOST_REPEATS, ENOUGH_SECONDS = 50, 0.3
 
@@ -51,13 +49,10 @@ class Timed(NamedTuple):
 
 
 def timed(select: Callable[[], Panels]) -> Timed:
-    """The least processor time of several calls. There are two or more, since the first may compile."""
-    times: list[float] = []
-    while len(times) < 2 or (len(times) < MOST_REPEATS and sum(times[1:]) < ENOUGH_SECONDS):
-        start = time.process_time()
-        panels = select()
-        times.append(time.process_time() - start)
-    return Timed(min(times), panels)
+    """The least processor time of several calls, after one that may compile."""
+    panels = select()
+    repeats = min(MOST_REPEATS, math.ceil(ENOUGH_SECONDS / seconds(select)))
+    return Timed(seconds(select, repeats), panels)
 
 
 def highest(scores: np.ndarray, sizes: list[int]) -> Panels:
@@ -164,8 +159,8 @@ def in_r(package: str, case: Case) -> Timed:
         np.column_stack([case.y, case.X]).tofile(data := Path(folder, "samples"))
         words = ["Rscript", Path(__file__).with_suffix(".R"), package, data, len(case.X), *case.sizes]
         one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        seconds, *panels = subprocess.check_output(list(map(str, words)), env=one_thread).splitlines()
-    return Timed(float(seconds), [np.array(panel.split(), dtype=int) for panel in panels])
+        least, *panels = subprocess.check_output(list(map(str, words)), env=one_thread).splitlines()
+    return Timed(float(least), [np.array(panel.split(), dtype=int) for panel in panels])
 
 
 PEERS: dict[str, tuple[str, Callable[[Case], Timed]]] = {
@@ -211,10 +206,10 @@ def compare(name: str, X: np.ndarray, y: np.ndarray) -> Row:
 def labelled(
     mirror: Path | None, n_samples: int, n_genes: int, n_classes: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Log values, with their own clusters as classes. As in a prepared dataset, no gene is constant."""
-    X = np.log2(1 + resampled_cohorts(mirror, n_samples, 2 * n_genes))
+    """Log values, with the cohorts merged into classes. As in a prepared dataset, no gene is constant."""
+    X, cohorts = labelled_cohorts(mirror, n_samples, 2 * n_genes)
     X = X.take(np.flatnonzero(varying_genes(X))[:n_genes], axis=1)
-    return X, KMeans(n_classes, n_init=3, random_state=0).fit_predict(X)
+    return np.log2(1 + X), np.unique(cohorts, return_inverse=True)[1] % n_classes
 
 
 def run(mirror: Path | None) -> Iterator[Row]:
