@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from genesieve.discovery.associations import associations, categorical_test
+from genesieve.discovery.clinical import as_numbers, cleaned
 from genesieve.discovery.survival import log_rank, survival, survival_columns
 
 TIMES = np.array([5, 8, 8, 12, 20, 3, 4, 8, 9, 15, 1, 2, 2, 6, 7.0])
@@ -54,6 +55,15 @@ def test_associations_agree_with_scipy_and_skip_what_cannot_be_tested():
     assert (sex.column, sex.n, sex.adjusted_p) == ("sex", 39, 2 * sex.p)
     assert sex.effect_size == pytest.approx(stats.contingency.association([[17, 3], [4, 15]]))
     assert by_age.p == pytest.approx(stats.mannwhitneyu(age[:20], age[20:], use_continuity=False).pvalue)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [("1355.5", "44", "NA"), ("1355,5", "44", "#N/A"), ("1,355.5", "\uff14\uff14", "[Not Available]")],
+)
+def test_numbers_are_read_as_people_write_them(cells):
+    np.testing.assert_array_equal(as_numbers(cleaned(cells)), [1355.5, 44, np.nan])
+    assert as_numbers(cleaned([*cells, "about 3"])) is None
 
 
 def test_small_counts_get_an_exact_p_value():

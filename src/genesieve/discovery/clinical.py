@@ -1,28 +1,36 @@
 """Clinical columns, given as text with a cell for each sample."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TypeAlias
 
 import numpy as np
 
+from genesieve.data.readers.cells import NO_LABEL
+from genesieve.data.readers.numbers import NOTATIONS, THOUSANDS
+
 Columns: TypeAlias = Mapping[str, Sequence[str]]
-MISSING = {"", "na", "n/a", "nan", "null", "unknown", "not reported", "not available", "not applicable"}
-MISSING |= {"not evaluated", "-", "--", "'--", ".", "?"}
+UNKNOWN = NO_LABEL | {"-"}
 
 
 def cleaned(cells: Sequence[str]) -> np.ndarray:
     """With "" for each way to write a missing value, such as TCGA's [Not Available]."""
-    texts = [str(cell).strip() for cell in cells]
-    return np.array(["" if text.casefold().strip("[]") in MISSING else text for text in texts])
+    texts = [unicodedata.normalize("NFKC", str(cell)).strip() for cell in cells]
+    return np.array(["" if text.casefold().strip("[]") in UNKNOWN else text for text in texts])
 
 
 def as_numbers(cells: np.ndarray) -> np.ndarray | None:
     """Cleaned cells with NaN where missing, or None if any is not a number."""
-    try:
+    for mark, notation in NOTATIONS.items():
+        if all(re.match(notation, cell) for cell in cells if cell):
+            cells = np.array([re.sub(THOUSANDS[mark], "", cell).replace(mark, ".") for cell in cells])
+            break
+    with suppress(ValueError):
         numbers = np.array([float(cell or "nan") for cell in cells])
-    except ValueError:
-        return None
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+        return np.where(np.isfinite(numbers), numbers, np.nan)
+    return None
 
 
 def independent_rows(is_known: np.ndarray, subtypes: np.ndarray, groups: np.ndarray) -> np.ndarray:

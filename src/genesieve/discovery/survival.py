@@ -89,7 +89,7 @@ def _times(cells: np.ndarray) -> np.ndarray:
 
 def _events(cells: np.ndarray) -> np.ndarray:
     """1, 0 or NaN. All are NaN if any cell is of another kind. cBioPortal writes 1:DECEASED."""
-    codes = [cell.casefold().partition(":")[0] for cell in cells]
+    codes = [cell.casefold().partition(":")[0].rstrip(".") for cell in cells]
     if not set(codes) <= {"", *EVENTS}:
         return np.full(len(cells), np.nan)
     return np.array([EVENTS.get(code, np.nan) for code in codes])

@@ -12,6 +12,7 @@ from genesieve.report.discovery.study import DiscoveryResults, Subtyped
 from genesieve.report.model import Cell, Table
 from genesieve.report.tables.biology import TERMS_PER_LIST, count_cell, p_number
 from genesieve.report.tables.cells import number_cell
+from genesieve.report.words import listed
 
 Rows = list[list[str | Cell]]
 MARKERS_NAMED, MARKERS_LISTED, LEVELS_NAMED = 6, 25, 3
@@ -43,9 +44,9 @@ def answers_table(study: DiscoveryResults) -> Table:
 
 def subtypes_table(own: Subtyped) -> Table:
     rows: Rows = []
-    for subtype, listed in own.markers.items():
+    for subtype, markers in own.markers.items():
         confidence = own.found.confidence[own.found.subtypes == subtype]
-        genes = ", ".join(own.gene_name(marker.gene) for marker in listed[:MARKERS_NAMED])
+        genes = ", ".join(own.gene_name(marker.gene) for marker in markers[:MARKERS_NAMED])
         term = next((name for of, _, name, *_, p in own.terms[0] if of == subtype and p < 0.05), "")
         rows.append([str(subtype), count_cell(len(confidence)), _decimal(confidence.mean()), genes, term])
     header = ["Subtype", "Samples", "Mean confidence", "Top markers", "Top enriched term"]
@@ -157,9 +158,15 @@ def associations_table(own: Subtyped) -> Table:
         )
     note = (
         "Categories have Cramér's V and a chi-squared test, and numbers have ε² and a Kruskal–Wallis test. "
-        "Both effects run from 0 to 1. A patient counts once in each subtype, and p has Holm's correction. "
-        "Ids and constant columns are not tested."
+        "Both effects run from 0 to 1. A patient counts once in each subtype, and p has Holm's correction."
     )
+    used = {test.column for test in own.associations}
+    used |= {name for test in own.survival for name in (test.time_column, test.event_column)}
+    if untested := [name for name in own.columns if name not in used]:
+        note += (
+            " Not tested, as ids, constants, or text with too many values (one word makes a column text): "
+            f"{listed(untested, 20)}."
+        )
     header = ["Column", "n", "Effect", "Adjusted p", *(f"Subtype {subtype}" for subtype in own.markers)]
     return Table("associations", "Subtypes and annotations", header, rows, [note] if own.columns else [])
 
