@@ -35,7 +35,7 @@ lint: .venv/.has-lint
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
 
-benchmark: .venv/.has-test
+benchmark: .venv/.has-test .venv/.has-benchmark
 	$(BIN)/python -m benchmarks $(if $(MIRROR),--mirror "$(MIRROR)") $(ONLY)
 
 $(BIN)/python:

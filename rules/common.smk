@@ -53,7 +53,7 @@ def rule_suffix(study):
 
 
 onstart:
-    this_run.on_start()
+    this_run.on_start(workflow)
 
 
 onerror:

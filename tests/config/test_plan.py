@@ -14,6 +14,7 @@ from genesieve.config.loading import read_config
 from genesieve.files import PACKAGE
 from genesieve.planning import fingerprint
 from genesieve.planning.plan import Plan
+from genesieve.planning.sizing import START_UP_SECONDS, time_estimate
 
 CONFIG = {
     "datasets": {"mine": {"expression": "x.csv", "labels": "y.csv"}},
@@ -219,3 +220,15 @@ def test_the_leaderboards_tasks_share_label_free_fits_and_a_new_row_adds_only_it
     assert {keyed.name for name in extended.keys() - receipts for keyed, _ in extended[name].work[0]} == {
         "own"
     }
+
+
+def test_only_a_long_run_gets_an_estimate_and_finished_jobs_do_not_count(config):
+    plan = Plan(config)
+    whole = plan.seconds_left()
+    first = next(iter(plan.jobs["fit"].values()))
+    first.output.parent.mkdir(parents=True)
+    first.output.touch()
+    assert whole - plan.seconds_left() == pytest.approx(first.request.seconds + START_UP_SECONDS)
+    assert time_estimate(whole, 2) == ""
+    assert "30 minutes on 2 cores" in time_estimate(3600, 2)
+    assert "10 hours of processor time" in time_estimate(36000, None)

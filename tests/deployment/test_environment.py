@@ -7,6 +7,7 @@ from importlib.metadata import packages_distributions
 
 from ruamel.yaml import YAML
 
+from genesieve.evaluation.tasks.task import ALL_TASKS
 from tests.deployment.runs import ROOT, run
 
 PIP_NAME = {"matplotlib-base": "matplotlib"}
@@ -23,8 +24,10 @@ def conda_pins():
 
 
 def imported_by_jobs():
-    """The third-party modules that the scripts and the methods import, at any depth."""
+    """The third-party modules that the scripts, the tasks' parts and the methods import, at any depth."""
     pending = [*ROOT.glob("scripts/*.py"), *ROOT.glob("src/genesieve/methods/**/*.py")]
+    parts = [part for task in ALL_TASKS.values() for part in (*task.parts, task.predictor) if part]
+    pending += [ROOT / "src" / f"{part.rpartition('.')[0].replace('.', '/')}.py" for part in parts]
     seen, modules = set(), set()
     while pending:
         if (path := pending.pop()) in seen or not path.is_file():

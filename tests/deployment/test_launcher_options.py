@@ -1,5 +1,7 @@
 """What the launcher hands to Snakemake."""
 
+import sys
+
 import pytest
 
 from genesieve.cli.launch import _command
@@ -48,3 +50,12 @@ def test_a_dry_run_names_every_unusable_method(tmp_path):
     write_study(tmp_path, {"a": {"class": "own.Absent"}, "PCA": {"params": {"components": 2}}})
     printed = run(tmp_path, *GENESIEVE, "run", "tiny.json", "--dry-run", succeeds=False)
     assert "unknown class 'Absent'" in printed and "unknown parameter 'components'" in printed
+
+
+@pytest.mark.parametrize(
+    ("options", "is_limited"), [([], False), (["--max-jobs-per-timespan", "50/1s"], True)]
+)
+def test_only_a_rate_limit_of_the_users_stays(options, is_limited, tmp_path):
+    write_study(tmp_path)
+    printed = run(tmp_path, *GENESIEVE, "run", "tiny.json", "--verbose", "--until", "prepare", *options)
+    assert (f"'_job_count': {sys.maxsize}" not in printed.partition("after job selection")[2]) == is_limited

@@ -48,9 +48,9 @@ def read_dataset(
 
     `labels` is a table, Series or DataFrame that is joined by sample id, or a CLS file. `label_column`,
     `group_column` and `batch_column` name its columns or, without it, what `expression` says of its samples.
-    Groups and batches are found unasked (docs/input-files.md), and "none" says that there are none. `genes_in` is
-    "rows" or "columns"; by default the labels settle it. `layer` names one of AnnData's layers, or "raw", to
-    read in place of X. The result's `notes` count all that was dropped or changed.
+    Groups and batches are found unasked (docs/input-files.md), and "none" says that there are none.
+    `genes_in` is "rows" or "columns"; by default the labels settle it. `layer` names one of AnnData's layers,
+    or "raw", to read in place of X. The result's `notes` count all that was dropped or changed.
     """
     source = _path(expression) or frames.EXPRESSION
     label_source = source if labels is None else _path(labels) or frames.LABELS

@@ -50,8 +50,6 @@ class Refit:
     """How many genes a prediction needs, at each repeat's grid point."""
     genes: np.ndarray = field(default_factory=empty)
     """Indices into the dataset's genes, best first."""
-    genes_by_repeat: list[list[int]] = field(default_factory=list)
-    """The same, at each repeat's grid point."""
     gene_scores: np.ndarray = field(default_factory=empty)
     n_final: int = 0
     """How many genes a prediction needs."""

@@ -80,7 +80,6 @@ def _refit(dataset: Dataset, experiment: Experiment, choice: Choice, training: T
         clusters=passes[0].clusters,
         n_used=[models[point].n_used for point in chosen],
         genes=genes,
-        genes_by_repeat=[models[point].ranked_genes(experiment.n_listed)[0].tolist() for point in chosen],
         gene_scores=gene_scores,
         n_final=best.n_used,
         selects=len(genes) == best.n_used,

@@ -23,7 +23,7 @@ from genesieve.planning.fits import FitJob, FitPlanner
 from genesieve.planning.inputs import Inputs
 from genesieve.planning.jobs import Job, Sources
 from genesieve.planning.ownership import sections_folder
-from genesieve.planning.sizing import Request, reading_request, scoring_request
+from genesieve.planning.sizing import START_UP_SECONDS, Request, reading_request, scoring_request
 
 # Each rule's outputs, below work/.
 OUTPUTS = {
@@ -80,6 +80,11 @@ class Plan:
     def output_of(self, rule: str) -> str:
         """The rule's output, with a wildcard `name`."""
         return str(self.outdir / "work" / OUTPUTS[rule])
+
+    def seconds_left(self) -> float:
+        """Of processor time, by the methods' costs. The fits and refits take nearly all."""
+        jobs = (job for rule in ("fit", "refit") for job in self.jobs[rule].values())
+        return sum(START_UP_SECONDS + job.request.seconds for job in jobs if not job.output.exists())
 
     def refuse_unusable_methods(self) -> None:
         """The check job's look at the methods, for a run that will not get that far. It loads NumPy."""

@@ -11,11 +11,14 @@ from dataclasses import dataclass
 
 from genesieve.config.experiment import RESTARTS_IN_FOLDS, RUNS, Experiment
 from genesieve.config.settings import DatasetSpec
+from genesieve.errors import counted
 from genesieve.evaluation.tasks.task import Task
 
 UNKNOWN_COST = {"per_fit": 0.002, "linear": 500.0, "quadratic": 0.0, "per_run": 10.0, "copies": 6.0}
 # Long enough that a job's start-up is a few percent, short enough to keep all cores busy.
 JOB_SECONDS = 45
+START_UP_SECONDS = 1
+LONG_RUN_SECONDS = 600
 INTERPRETER_MB = 500
 # Cluster nodes may be several times slower than the machine that the costs were measured on.
 RUNTIME_MARGIN = 8
@@ -45,6 +48,16 @@ class Request:
 
     def runtime(self, attempt: int) -> str:
         return f"{(MIN_MINUTES + math.ceil(RUNTIME_MARGIN * self.seconds / 60)) * 3 ** (attempt - 1)}m"
+
+
+def time_estimate(seconds: float, cores: int | None) -> str:
+    """What to say before a long run; nothing before a short one. A cluster has no known number of cores."""
+    if seconds < LONG_RUN_SECONDS:
+        return ""
+    minutes = seconds / 60 / (cores or 1)
+    length = counted(math.ceil(minutes), "minute") if minutes < 120 else f"{minutes / 60:,.0f} hours"
+    where = f"on {counted(cores, 'core')}" if cores else "of processor time"
+    return f"Estimated time: {length} {where}, within a factor of about two."
 
 
 def matrix_megabytes(dataset: DatasetSpec) -> float:

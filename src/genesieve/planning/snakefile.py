@@ -27,6 +27,9 @@ from genesieve.planning.lock import lock_folder
 from genesieve.planning.options import DRY_RUN, looks_only
 from genesieve.planning.ownership import refuse_overwrites
 from genesieve.planning.plan import Plan
+from genesieve.planning.sizing import time_estimate
+
+DEFAULT_JOBS_PER_SECONDS = (100, 1)
 
 
 class Run:
@@ -67,13 +70,17 @@ class Run:
         """None for a finished job, which Snakemake would run again after a new check."""
         return [] if job.output.exists() else [self.plan.check.output]
 
-    def on_start(self) -> None:
+    def on_start(self, workflow: Any) -> None:
         with _exit_on_input_error():
             self._lock = lock_folder(self.plan.outdir)
         remove_old_scratch(self.plan.outdir / "work")
         remove_siblings(self.plan.report.output)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, _stop)
+        _drop_default_rate_limit(workflow.scheduler)
+        cores = workflow.resource_settings.cores if workflow.local_exec else None
+        if estimate := time_estimate(self.plan.seconds_left(), cores):
+            print(estimate, file=sys.stderr, flush=True)
 
     def on_error(self) -> None:
         if LAUNCHED not in os.environ:
@@ -95,6 +102,16 @@ def _fetch_own_urls(written: dict[str, Any]) -> dict[str, str]:
     if not any(map(URL.match, urls)):
         return {}
     return Inputs(config).fetch(studies_of(config, {}).values(), urls, catalogue=False)
+
+
+def _drop_default_rate_limit(scheduler: Any) -> None:
+    """Under any limit, each finished job wakes the scheduler once a second for the rest of the run.
+
+    After some hundred jobs that takes half a core. No option lifts the limit, and a user's own is kept.
+    """
+    limiter = getattr(scheduler, "job_rate_limiter", None)
+    if limiter and (limiter.max_jobs, limiter.timespan) == DEFAULT_JOBS_PER_SECONDS:
+        scheduler.job_rate_limiter = None
 
 
 def _stop(*_: object) -> None:

@@ -36,7 +36,7 @@ def like_training(
     if scale == "auto":
         strange = _off_scale(content, raw) & ~blank
         if strange.sum() > len(rows) / 2:
-            raise Unlike("their values look logged or centred, and the training samples' were not")
+            raise Unlike("the values look logged or centred, and the training samples' were not")
         rows = np.flatnonzero(~blank & ~strange)
     if len(rows):
         X = as_trained(content, raw[rows], measured)
@@ -47,7 +47,7 @@ def like_training(
             known = known & ~np.isnan(dense(raw[rows][:, kept]))
         together, strange[rows] = strangeness(content["platform"], X, known)
         if together:
-            raise Unlike("their values are on another platform or scale than the training samples'")
+            raise Unlike("the values are on another platform or scale than the training samples'")
     return values, strange
 
 

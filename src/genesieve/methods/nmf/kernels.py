@@ -13,7 +13,7 @@ from genesieve.methods.compiling import compiler
 compiled = compiler(nogil=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
 
 COMPONENTS_AT_ONCE, GENES_AT_ONCE = 3, 4
-"""The dense products need whole multiples of these, which `nmf_layout.padded` provides."""
+"""The dense products need whole multiples of these, which `layout.padded` provides."""
 
 Four = tuple[float, float, float, float]
 

@@ -3,6 +3,7 @@
 In the paper's terms Xᵀ ≈ UV. Here a run's U is k × genes and its V is k × samples.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -51,11 +52,12 @@ class Problem:
 def solve(problem: Problem, starts: Iterable[Start], n_runs: int, k: int) -> Iterator[Solution]:
     """Each start's solution, in order. A run stops on its own test, whatever shares its batch."""
     starts = iter(starts)
-    batches = -(-n_runs // max(1, BATCH_COLUMNS // k))
+    batches = math.ceil(n_runs / max(1, BATCH_COLUMNS // k))
     threads = min((library.num_threads for library in _blas().lib_controllers), default=1)
     with ThreadPoolExecutor(threads) as pool:
         for _ in range(batches):
-            yield from _Batch(problem, list(islice(starts, -(-n_runs // batches))), pool, threads).solve()
+            batch = list(islice(starts, math.ceil(n_runs / batches)))
+            yield from _Batch(problem, batch, pool, threads).solve()
 
 
 @cache

@@ -49,7 +49,8 @@ def ranks_figure(study: StudyResults, overall: Overall) -> Picture:
 
 def trade_offs_figure(study: StudyResults, overall: Overall) -> Picture:
     ranking, marks = overall.tuned, {}
-    figure, ((by_size, by_stability, by_time),) = new_figure(1, 3, height=2.9, sharey=True)
+    figure, ((by_size, by_stability, by_time),) = new_figure(1, 3, height=2.9)
+    by_time.sharey(by_stability)
     for method in ranking.mean_ranks:
         look, gain = line_of(study, method), 100 * ranking.gain(method, overall.plain)[0]
         sized = {

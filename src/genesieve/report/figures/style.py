@@ -50,7 +50,7 @@ STYLE: dict[Any, Any] = {
 # Paul Tol's "muted" scheme, whose nine colours stay apart under colour blindness.
 PALETTE = ("#882255", "#332288", "#44AA99", "#999933", "#88CCEE", "#117733", "#CC6677", "#AA4499", "#DDCC77")
 # Colours repeat from one family of methods to the next, and the marker and the line tell them apart.
-MARKS = (("s", "--"), ("o", "-"), ("^", "-."), ("h", "-"), ("d", "--"), ("p", "-."))
+MARKS = (("s", "--"), ("o", "-"), ("^", "-."), ("P", "-"), ("d", "--"), ("p", "-."))
 BASELINE_LOOKS = (
     ("#999999", "X"),
     ("#000000", "D"),
