@@ -1,28 +1,33 @@
-"""Run the benchmarks and print a Markdown table for each. `papers` and `cores` take most of the time."""
+"""Run the benchmarks and print a Markdown table for each. The whole runs take most of the time."""
 
 import argparse
 import importlib
 import math
+from functools import partial
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-NAMES = ("ljelsr", "nmf", "nrs", "selection", "reading", "scaling", "commands", "planning", "papers", "cores")
+from benchmarks.whole_runs import whole_run
+
+METHODS = ("selection", "rivals", "consensus", "nmf", "ljelsr", "nrs", "scaling", "variance_filter")
+WHOLE_RUNS = ("papers", "leaderboard")
+NAMES = (*METHODS, "reading", "planning", "commands", *WHOLE_RUNS)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)}; all by default")
-parser.add_argument(
-    "--mirror", type=Path, help="the source files, as `genesieve fetch papers` leaves in resources/"
-)
+parser.add_argument("--mirror", type=Path, help="the source files, as `genesieve fetch` leaves in resources/")
 options = parser.parse_args()
 if unknown := set(options.names) - set(NAMES):
     parser.error(f"no benchmark is called {unknown.pop()}")
 
 for name in options.names or NAMES:
-    module = importlib.import_module(f"benchmarks.{name}")
+    run = (
+        partial(whole_run, name) if name in WHOLE_RUNS else importlib.import_module(f"benchmarks.{name}").run
+    )
     print(f"\n### {name}\n\n| Work | Against | Measured | Ratio | Target |\n|---|---|---|---|---|")
     with threadpool_limits(1):
-        for row in module.run(options.mirror and options.mirror.resolve()):
+        for row in run(options.mirror and options.mirror.resolve()):
             ratio = (
                 ""
                 if math.isnan(row.ratio)

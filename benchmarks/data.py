@@ -28,7 +28,7 @@ def real_samples(mirror: Path | None) -> np.ndarray:
 def labelled_cohorts(
     mirror: Path | None, n_samples: int, n_genes: int = 20502, seed: int = 0
 ) -> tuple[np.ndarray, list[str]]:
-    """Samples × genes, and classes. A real sample or gene is used again only once all the others have been."""
+    """Samples × genes, and classes. A real sample or gene is reused only after all the others."""
     rng = np.random.default_rng(seed)
     real, classes = real_cohorts(mirror)
     samples = np.resize(rng.permutation(real.shape[0]), n_samples)

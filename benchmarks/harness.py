@@ -1,5 +1,6 @@
 """What the benchmarks share: timing, peak memory, and the row that each comparison yields."""
 
+import os
 import resource
 import subprocess
 import sys
@@ -55,8 +56,13 @@ class Usage:
     cpu: float
     """Seconds of processor time, with that of all its subprocesses."""
 
+    def __str__(self) -> str:
+        return f"{self.wall:.1f} s and {self.cpu:.1f} core-seconds"
 
-def command(folder: Path, *arguments: object, module: str = "genesieve") -> Usage:
+
+def command(
+    folder: Path, *arguments: object, module: str = "genesieve", environment: dict[str, str] | None = None
+) -> Usage:
     """Run `python -m module` in a folder, as a user would run the command."""
 
     def cpu() -> float:
@@ -65,7 +71,9 @@ def command(folder: Path, *arguments: object, module: str = "genesieve") -> Usag
     before = cpu()
     words = [sys.executable, "-m", module, *map(str, arguments)]
     start = time.perf_counter()
-    done = subprocess.run(words, cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(
+        words, cwd=folder, env=os.environ | (environment or {}), capture_output=True, text=True
+    )
     if done.returncode:
         raise RuntimeError(f"{' '.join(words)} failed:\n{done.stderr[-2000:]}")
     return Usage(time.perf_counter() - start, cpu() - before)

@@ -1,19 +1,16 @@
-"""NRS against its literal form, its working memory, and how the third paper's methods scale."""
+"""NRS against its literal form, and its working memory."""
 
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from sklearn.base import clone
 from sklearn.model_selection import ParameterGrid
 
 from benchmarks.harness import Row, peak_bytes, seconds
-from genesieve import FLDNRS, NRS, SNRRF
+from genesieve import FLDNRS, NRS
 from genesieve.data import recipes
 from genesieve.data.dataset import Dataset
-from genesieve.methods.baselines import TopVariance
-from genesieve.methods.lasso import LassoSelector
 from tests.literal import nrs as literal
 from tests.methods.planted import planted
 
@@ -47,27 +44,9 @@ def memory() -> Iterator[Row]:
         yield Row(work, "1 GB", f"{peak / 1e6:.0f} MB", peak / 1e9, target=1, at_most=True)
 
 
-def scaling() -> Iterator[Row]:
-    shapes = {"usual": (150, 5000), "genes": (150, 50000), "samples": (1500, 5000)}
-    for selector in NRS(), FLDNRS(), SNRRF(random_state=0), LassoSelector(), TopVariance():
-        times, peaks = {}, {}
-        for name, (n_samples, n_genes) in shapes.items():
-            fit = partial(clone(selector).fit, *planted(n_samples=n_samples, n_genes=n_genes, shift=3))
-            peaks[name], times[name] = peak_bytes(fit) / 1e6, seconds(fit, repeats=2)
-        for axis in "genes", "samples":
-            yield Row(
-                f"{type(selector).__name__}, time at ten times the {axis}",
-                "150 × 5,000",
-                f"{times[axis]:.3f} s and {peaks[axis]:.0f} MB "
-                f"against {times['usual']:.3f} s and {peaks['usual']:.0f} MB",
-                times[axis] / times["usual"],
-            )
-
-
 def run(mirror: Path | None) -> Iterator[Row]:
     if mirror:
         yield from against_literal("lung", recipes.lung(mirror / "gordon.RData"), target=30)
     else:
         yield from against_literal("all_aml", recipes.all_aml(), target=None)
     yield from memory()
-    yield from scaling()

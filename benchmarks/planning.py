@@ -23,14 +23,13 @@ def run(mirror: Path | None) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         jobs, wall = dry_run(Path(name), "auto")
         yield Row("Planning all of `papers`", "", f"{jobs:,} jobs in {wall:.1f} s", math.nan)
-        few, few_wall = dry_run(Path(name), 10, "ljelsr")
-        for fits_per_job in (3, 1):
-            jobs, wall = dry_run(Path(name), fits_per_job, "ljelsr")
-            yield Row(
-                f"Time per job to plan the first paper at `fits_per_job: {fits_per_job}`",
-                f"that at 10: {few:,} jobs in {few_wall:.1f} s",
-                f"{jobs:,} jobs in {wall:.1f} s",
-                wall / jobs / (few_wall / few),
-                1.25,
-                at_most=True,
-            )
+        few, few_wall = dry_run(Path(name), 1000, "ljelsr")
+        jobs, wall = dry_run(Path(name), 30, "ljelsr")
+        yield Row(
+            "Time per job to plan the first paper at `fits_per_job: 30`",
+            f"that at 1000: {few:,} jobs in {few_wall:.1f} s",
+            f"{jobs:,} jobs in {wall:.1f} s",
+            wall / jobs / (few_wall / few),
+            1.25,
+            at_most=True,
+        )

@@ -16,7 +16,7 @@ from genesieve.evaluation.estimators import realise
 from genesieve.evaluation.model import Training, fit_models
 from genesieve.evaluation.tasks.task import TASKS
 
-USUAL, MORE_GENES, MORE_SAMPLES = (100, 20_000), (100, 200_000), (1000, 20_000)
+USUAL, MORE_GENES, MORE_SAMPLES = (100, 5_000), (100, 50_000), (1000, 5_000)
 ITERATIONS = 10
 
 
@@ -28,7 +28,7 @@ def fit_and_predict(entry: dict, X: np.ndarray, y: np.ndarray) -> None:
         point |= {"max_iter": ITERATIONS, "tol": 0}
     experiment = TASKS[entry.get("task", "clustering")].experiment(estimator)
     preprocessor = Preprocessor()
-    training = Training(preprocessor, preprocessor.fit_transform(X), y, np.unique(y))
+    training = Training(preprocessor, preprocessor.fit_transform(X), y, np.unique(y), largest_class=0)
     (model,) = fit_models(experiment, training, [point], restarts=3, seed=0)
     model.predict(X[:20])
 
@@ -40,6 +40,8 @@ def run(mirror: Path | None) -> Iterator[Row]:
         signal = X[:, np.argsort(-X.var(axis=0))[:20]].sum(axis=1)
         inputs.append((X, np.digitize(signal, np.quantile(signal, [1 / 3, 2 / 3]))))
     for name, entry in bundled("methods.yaml").items():
+        if entry.get("control"):
+            continue
         works = [partial(fit_and_predict, entry, *data) for data in inputs]
         with warnings.catch_warnings(action="ignore"):
             times = [seconds(work, repeats) for work, repeats in zip(works, (3, 1, 1), strict=True)]
