@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 from genesieve.cli.commands import main
-from genesieve.cli.compare import MOST_SAMPLES
+from genesieve.cli.compare import MOST_GENES, MOST_SAMPLES
+from genesieve.config.schema import checked
+from genesieve.config.studies import studies_of
 from genesieve.files import write_text
 
 
@@ -56,3 +58,11 @@ def test_offline_is_taken_and_a_slow_method_is_left_out_aloud(compare, monkeypat
     config = compare("x.csv", "--offline")
     assert config["offline"] and "LJELSR" not in config["studies"]["clustering"]["methods"]
     assert "LJELSR is left out" in capsys.readouterr().out
+
+
+def test_a_filter_for_one_task_is_announced_and_leaves_the_other_all_genes(compare, monkeypatch, capsys):
+    monkeypatch.setitem(MOST_GENES, "clustering", 20)
+    studies = studies_of(checked(compare("x.csv")), {})
+    assert studies["clustering"].experiments["x", "kmeans"].steps[-1] == {"top_variance": 20}
+    assert studies["classification"].experiments["x", "F_test"].steps == ("median_ratio", "log2")
+    assert "clustering keeps each training set's 20 most variable genes" in capsys.readouterr().out

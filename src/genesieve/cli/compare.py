@@ -15,13 +15,16 @@ from genesieve.errors import InputError
 from genesieve.evaluation.splits import Splits
 from genesieve.evaluation.tasks.task import TASKS
 
+# docs/leaderboard.md says why these.
 QUICK_METHODS = {
-    "clustering": ["kmeans", "PCA", "NMF", "GNMF", "RHNMF", "LJELSR", "ReDaC", "graph_only"],
-    "classification": ["F_test", "mRMR", "elastic_net", "all_genes", "Lasso", "FLD-NRS", "RF"],
+    "clustering": ["kmeans", "PCA", "NMF", "RHNMF", "LJELSR", "JELSR", "ReDaC", "spectral"],
+    "classification": ["elastic_net", "SVM-RFE", "Lasso", "mRMR", "F_test", "all_genes"],
 }
-BASELINES = ["top_variance", "majority", "batch_only"]
+BASELINES = ["top_variance", "random_genes", "majority", "batch_only"]
 # Methods whose time grows with the cube of the samples are left out of the default beyond this.
-MOST_SAMPLES = {"LJELSR": 500}
+MOST_SAMPLES = {"LJELSR": 500, "JELSR": 500}
+# A panel's best gene may vary little, so classification is filtered only where the genes are very many.
+MOST_GENES = {"clustering": 2000, "classification": 25_000}
 FOLDS, RUNS = 5, 20
 
 
@@ -66,14 +69,12 @@ def _cohorts(asked: Request, training: str) -> dict[str, dict[str, str]]:
     """Their dataset entries. Each takes the training data's `label_column`, if it has that column too."""
     entries: dict[str, dict[str, str]] = {}
     for expression, labels in asked.cohorts:
-        files, cohort = _read_cohort(
-            {"expression": expression, "labels": labels}, asked.files.get("label_column")
-        )
+        given = {"expression": expression, "labels": labels}
+        files, cohort = _read_cohort(given, asked.files.get("label_column"))
         stem = name_of(Path(expression))
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-        entries[next(name for name in names if name not in (training, *entries))] = files | probe_map_entry(
-            cohort, None
-        )
+        name = next(name for name in names if name not in (training, *entries))
+        entries[name] = files | probe_map_entry(cohort, None)
     return entries
 
 
@@ -115,6 +116,9 @@ def _study(
         if "grid" in entry:
             entry["grid"] = _with_size(entry["grid"], settings.get("max_genes"))
     usual = {"metric": "balanced_accuracy", "folds": folds, "repeats": usual_repeats(len(dataset.samples))}
+    if len(dataset.genes) > MOST_GENES[task]:
+        usual["top_variance"] = MOST_GENES[task]
+        print(f"To save time, {task} keeps each training set's {MOST_GENES[task]:,} most variable genes.")
     settings = {key: value for key, value in settings.items() if _takes(task, key, value)}
     return {"task": task, "datasets": [name], **usual | settings, "runs": RUNS, "methods": entries}
 

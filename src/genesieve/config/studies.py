@@ -48,7 +48,7 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
 
     scope = DatasetScope(dataset_entries, base_dir)
     datasets = {
-        dataset: _suited(scope.with_cohorts(dataset, f"{place} > datasets"), task)
+        dataset: _suited(scope.with_cohorts(dataset, f"{place} > datasets"), task, entry)
         for dataset in entry["datasets"]
     }
     downloads = entry["annotation"] == "download"
@@ -140,10 +140,12 @@ def _completed(entry: Entry, task: Task, written: Entry, place: str) -> Entry:
     return entry
 
 
-def _suited(dataset: DatasetSpec, task: Task) -> DatasetSpec:
-    """The dataset as the task takes it. Without labels, there is nothing to validate."""
+def _suited(dataset: DatasetSpec, task: Task, study: Entry) -> DatasetSpec:
+    """The dataset as the study takes it. Without labels, there is nothing to validate."""
     if not dataset.has_own_steps and (steps := task.usual_steps(dataset.steps)) != dataset.steps:
         dataset = with_steps(dataset, steps)
+    if "top_variance" in study:
+        dataset = replace(dataset, steps=(*dataset.steps, {"top_variance": study["top_variance"]}))
     return dataset if task.needs_labels else replace(dataset, validate_on=())
 
 
