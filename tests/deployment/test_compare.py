@@ -54,10 +54,10 @@ def test_a_config_of_the_users_is_left_alone(compare, capsys):
 
 
 def test_offline_is_taken_and_a_slow_method_is_left_out_aloud(compare, monkeypatch, capsys):
-    monkeypatch.setitem(MOST_SAMPLES, "LJELSR", 10)
+    monkeypatch.setitem(MOST_SAMPLES, "JELSR", 10)
     config = compare("x.csv", "--offline")
-    assert config["offline"] and "LJELSR" not in config["studies"]["clustering"]["methods"]
-    assert "LJELSR is left out" in capsys.readouterr().out
+    assert config["offline"] and "JELSR" not in config["studies"]["clustering"]["methods"]
+    assert "JELSR is left out" in capsys.readouterr().out
 
 
 def test_a_filter_for_one_task_is_announced_and_leaves_the_other_all_genes(compare, monkeypatch, capsys):

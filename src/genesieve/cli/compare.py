@@ -17,12 +17,14 @@ from genesieve.evaluation.tasks.task import TASKS
 
 # docs/leaderboard.md says why these.
 QUICK_METHODS = {
-    "clustering": ["kmeans", "PCA", "NMF", "RHNMF", "LJELSR", "JELSR", "ReDaC", "spectral"],
-    "classification": ["elastic_net", "SVM-RFE", "Lasso", "mRMR", "F_test", "all_genes"],
+    "clustering": ["kmeans", "PCA", "NMF", "RHNMF", "JELSR", "ReDaC", "spectral", "Ward"],
+    "classification": ["elastic_net", "SVM-RFE", "mRMR", "moderated_t", "F_test", "all_genes"],
 }
+# The leaderboard's values, which take half the time of the catalogue's.
+QUICK_GRIDS = {"RHNMF": {"alpha": [1e-2, 1, 100]}}
 BASELINES = ["top_variance", "random_genes", "majority", "batch_only"]
 # Methods whose time grows with the cube of the samples are left out of the default beyond this.
-MOST_SAMPLES = {"LJELSR": 500, "JELSR": 500}
+MOST_SAMPLES = {"JELSR": 500}
 # A panel's best gene may vary little, so classification is filtered only where the genes are very many.
 MOST_GENES = {"clustering": 2000, "classification": 25_000}
 FOLDS, RUNS = 5, 20
@@ -112,9 +114,9 @@ def _study(
 ) -> dict[str, Any]:
     folds = max(2, min(FOLDS, len(set(dataset.groups or dataset.samples))))
     entries = method_entries(methods, Splits.of(dataset, TASKS[task].experiment({}, folds=folds)))
-    for entry in entries.values():
+    for method, entry in entries.items():
         if "grid" in entry:
-            entry["grid"] = _with_size(entry["grid"], settings.get("max_genes"))
+            entry["grid"] = _with_size(entry["grid"] | QUICK_GRIDS.get(method, {}), settings.get("max_genes"))
     usual = {"metric": "balanced_accuracy", "folds": folds, "repeats": usual_repeats(len(dataset.samples))}
     if len(dataset.genes) > MOST_GENES[task]:
         usual["top_variance"] = MOST_GENES[task]
