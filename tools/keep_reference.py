@@ -15,16 +15,19 @@ KEPT = (
     "claims.tsv",
     "answer.tsv",
     "published.tsv",
+    "pairs.tsv",
     "tables/table*.md",
-    *(f"tables/{name}.md" for name in ("best_methods", "held_out_accuracy", "ranks", "not_run")),
-    *(f"figures/{name}.png" for name in ("accuracy", "ranks", "figure*")),
+    *(f"tables/{name}.md" for name in ("best_methods", "held_out_accuracy", "ranks*", "not_run")),
+    *(f"figures/{name}.png" for name in ("accuracy", "ranks", "trade_offs", "figure*")),
 )
-MOST_BYTES = 2_000_000
+# Beyond the first, as in the leaderboard's scores.tsv, a file is no longer a small table.
+MOST_FILE_BYTES, MOST_BYTES = 500_000, 3_000_000
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("runs", nargs="+", type=Path)
 for run in parser.parse_args().runs:
     files = [path for pattern in KEPT for path in run.glob(f"*/{pattern}")]
+    files = [path for path in files if path.stat().st_size <= MOST_FILE_BYTES]
     if not files:
         parser.error(f"{run} holds no finished run")
     shutil.rmtree(REFERENCE / run.name, ignore_errors=True)

@@ -113,9 +113,9 @@ def test_the_tally_counts_only_what_the_authors_claimed(study):
     own, held_out, stand_in, absent = headlines(
         study, standings(study), None, Findings(claims=claims), told=True
     )
-    assert own == "The paper's claims: 1 hold, 0 do not, 1 inconclusive, 1 not run."
-    assert held_out.endswith("0 hold, 1 do not, 0 inconclusive.")
-    assert stand_in.endswith("1 hold, 0 do not, 0 inconclusive.")
+    assert own == "The paper's claims: 1 holds, 0 do not, 1 inconclusive, 1 not run."
+    assert held_out.endswith("0 hold, 1 does not, 0 inconclusive.")
+    assert stand_in.endswith("1 holds, 0 do not, 0 inconclusive.")
     assert absent == "No result for 1 of 4 datasets: <script>."
 
 

@@ -34,8 +34,7 @@ def headlines(
     lines = [_published_tally(findings.numbers), *claim_tallies(findings.claims)]
     if any(claim.unlisted for claim in findings.claims):
         lines.append(
-            "This run lacks some of the paper's datasets. `make papers`, or `genesieve run papers`, "
-            "fetches them."
+            "This run lacks some of the paper's datasets. To run them: make papers, or genesieve run papers."
         )
     if overall:
         lines += [ranking_words(overall), firmness_words(overall) if study.is_large else ""]
@@ -82,8 +81,10 @@ def claim_tallies(claims: list[Claim]) -> list[str]:
         counts = Counter(claim.verdict for claim in group)
         if counts["not run"] < len(group):
             unchecked = f", {counts['not run']} not run" if counts["not run"] else ""
+            held, failed = counts["holds"], counts["does not hold"]
             lines.append(
-                f"{subject}: {counts['holds']} hold, {counts['does not hold']} do not, "
+                f"{subject}: {held} {'holds' if held == 1 else 'hold'}, "
+                f"{failed} {'does' if failed == 1 else 'do'} not, "
                 f"{counts['inconclusive']} inconclusive{unchecked}."
             )
         elif group and not lines:
