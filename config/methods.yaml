@@ -211,7 +211,7 @@ mRMR:
   cost: {linear: 10, quadratic: 0, copies: 5}
   cite: [ding2005]
 ReliefF:
-  class: genesieve.methods.filters.ReliefF
+  class: genesieve.methods.relief.ReliefF
   description: The genes that best tell samples from their neighbours in other classes
   family: supervised
   task: classification

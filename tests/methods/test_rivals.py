@@ -19,7 +19,8 @@ from sklearn.svm import SVC
 
 from genesieve.methods.baselines import RandomGenes
 from genesieve.methods.elastic_net import ElasticNetSelector
-from genesieve.methods.filters import MRMR, PAM, FTest, ModeratedT, ReliefF
+from genesieve.methods.filters import MRMR, PAM, FTest, ModeratedT
+from genesieve.methods.relief import ReliefF
 from genesieve.methods.spectral.graph_filters import MCFS, LaplacianScore
 from genesieve.methods.spectral.jelsr import LJELSR
 from genesieve.methods.spectral.redac import ReDaC
