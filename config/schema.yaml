@@ -59,6 +59,12 @@ $defs:
       batch_column: {type: string}
       genes_in: {enum: [rows, columns]}
       layer: {type: string}
+      shape:
+        type: array
+        items: {type: integer, minimum: 1}
+        minItems: 2
+        maxItems: 2
+        description: Samples and genes, for sizing jobs only.
       cohorts:
         type: array
         minItems: 1

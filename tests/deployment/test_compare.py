@@ -65,4 +65,5 @@ def test_a_filter_for_one_task_is_announced_and_leaves_the_other_all_genes(compa
     studies = studies_of(checked(compare("x.csv")), {})
     assert studies["clustering"].experiments["x", "kmeans"].steps[-1] == {"top_variance": 20}
     assert studies["classification"].experiments["x", "F_test"].steps == ("median_ratio", "log2")
+    assert studies["clustering"].datasets["x"].shape == (12, 30)
     assert "clustering keeps each training set's 20 most variable genes" in capsys.readouterr().out

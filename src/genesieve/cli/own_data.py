@@ -31,6 +31,7 @@ Entries = dict[str, dict[str, Any]]
 def save_config(dataset: Dataset, datasets: Entries, studies: Entries, outdir: str | None) -> Path:
     """Save the config, and say what will be done. The first of `datasets` is the entry of `dataset`."""
     name, entry = next(iter(datasets.items()))
+    entry["shape"] = list(dataset.matrix.shape)
     folder = Path(outdir).expanduser() if outdir else _folder(name, entry)
     config = {"name": name, "base_dir": str(Path.cwd()), "outdir": str(folder), "seed": 0}
     config |= {"datasets": datasets, "studies": studies}

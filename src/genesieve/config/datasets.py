@@ -153,6 +153,8 @@ class DatasetScope:
         else:
             spec = self.spec(entry.get("from", name), place, chain)
             spec = replace(spec, name=name, derived_from=None if spec.name == name else spec.name)
+        if "shape" in entry:
+            spec = replace(spec, shape=tuple(entry["shape"]))
         if "annotations" in entry:
             spec = _annotated(spec, local_file(entry["annotations"], self.base_dir, place), entry)
 

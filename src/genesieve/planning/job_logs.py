@@ -39,6 +39,8 @@ def job(snakemake: Any) -> Iterator[Any]:
     sys.path.append(str(planned.code_dir))
     # Numba reads this when it is imported.
     os.environ["NUMBA_NUM_THREADS"] = str(snakemake.threads)
+    # Imports make many objects that stay, and searching those for cycles takes a tenth of a second.
+    gc.set_threshold(50_000)
     start_up = time.process_time()
     with Path(snakemake.log[0]).open("w", encoding="utf-8") as log:
         for stream in (sys.stdout, sys.stderr):
