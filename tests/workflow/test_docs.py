@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from genesieve.config.loading import bundled
-from genesieve.files import WORKFLOW
+from genesieve.files import PACKAGE, WORKFLOW
 
 BLOCK = re.compile(r"(?:as `([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 PAGES = sorted(WORKFLOW.glob("docs/*.md"))
@@ -65,6 +65,15 @@ def test_python_examples_run(page):
     blocks = BLOCK.findall((WORKFLOW / "docs" / page).read_text())
     (example,) = (text for _, language, text in blocks if language == "python")
     exec(example, {})
+
+
+def test_the_readmes_example_names_genes(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for name, shipped in (("counts.csv", "expression.tsv"), ("samples.csv", "labels.tsv")):
+        pd.read_csv(PACKAGE / "data/example" / shipped, sep="\t").to_csv(name, index=False)
+    blocks = BLOCK.findall((WORKFLOW / "README.md").read_text())
+    exec(next(text for _, language, text in blocks if language == "python"), {})
+    assert len(re.findall(r"'\S+'", capsys.readouterr().out)) == 20
 
 
 def links(page):
