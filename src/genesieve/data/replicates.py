@@ -62,7 +62,9 @@ def _profiles(matrix: Matrix) -> np.ndarray:
     """The strongest genes, which have the least counting noise, logged and less each sample's level."""
     varying = np.flatnonzero(varying_genes(matrix))
     unlogged = is_unlogged(matrix)
-    levels = np.nansum(matrix, axis=0) if isinstance(matrix, np.ndarray) else matrix.sum(axis=0)
+    levels = matrix.sum(axis=0)
+    with_gaps = np.isnan(levels)  # nansum copies what it is given
+    levels[with_gaps] = np.nansum(dense(matrix[:, with_gaps]), axis=0)
     most = int(np.clip(2e6 / matrix.shape[0], 100, 2000))  # time grows with samples² × genes
     values = dense(matrix[:, varying[np.argsort(-levels[varying], kind="stable")[:most]]])
     if not values.size:
