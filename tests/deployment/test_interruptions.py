@@ -1,6 +1,8 @@
 import os
 import resource
 import signal
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -48,6 +50,27 @@ def test_after_ctrl_c_the_same_command_carries_on(tmp_path):
 
     run(tmp_path, *command)
     assert before.items() < finished(outdir).items()
+
+
+BOTH_SIGNALS_AT_ONCE = """
+import signal
+from genesieve.planning.snakefile import _stop
+
+both = signal.SIGINT, signal.SIGTERM
+signal.pthread_sigmask(signal.SIG_BLOCK, both)
+for number in both:
+    signal.signal(number, _stop)
+    signal.raise_signal(number)
+try:
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, both)
+except KeyboardInterrupt:
+    print("stopped")
+"""
+
+
+def test_ctrl_c_and_the_launchers_sigterm_at_once_print_no_traceback():
+    done = subprocess.run([sys.executable, "-c", BOTH_SIGNALS_AT_ONCE], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("stopped\n", "")
 
 
 def test_a_killed_run_needs_no_unlock_and_keeps_what_its_jobs_finish(tmp_path):

@@ -117,7 +117,8 @@ def _drop_default_rate_limit(scheduler: Any) -> None:
 def _stop(*_: object) -> None:
     """Snakemake would wait for local jobs, however long they hang. It still cancels a cluster's."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # after Ctrl-C, the launcher's comes too
+    # After Ctrl-C, the launcher's comes too. Under SIG_IGN, one that is already pending prints a traceback.
+    signal.signal(signal.SIGTERM, lambda *_: None)
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             child.kill()
