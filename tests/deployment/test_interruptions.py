@@ -1,7 +1,6 @@
 import os
 import resource
 import signal
-import subprocess
 import sys
 
 import psutil
@@ -68,9 +67,8 @@ except KeyboardInterrupt:
 """
 
 
-def test_ctrl_c_and_the_launchers_sigterm_at_once_print_no_traceback():
-    done = subprocess.run([sys.executable, "-c", BOTH_SIGNALS_AT_ONCE], capture_output=True, text=True)
-    assert (done.stdout, done.stderr) == ("stopped\n", "")
+def test_ctrl_c_and_the_launchers_sigterm_at_once_print_no_traceback(tmp_path):
+    assert run(tmp_path, sys.executable, "-c", BOTH_SIGNALS_AT_ONCE) == "stopped\n"
 
 
 def test_a_killed_run_needs_no_unlock_and_keeps_what_its_jobs_finish(tmp_path):
