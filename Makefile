@@ -1,6 +1,7 @@
-PYTHON ?= python3
+PYTHON_VERSION := $(shell cat $(dir $(lastword $(MAKEFILE_LIST))).python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 BIN := .venv/bin
-WRONG_PYTHON := The pinned packages have wheels for Python 3.11 to 3.13 only. Choose one: make PYTHON=python3.13
+WRONG_PYTHON := The pinned packages need Python $(PYTHON_VERSION). Install it, or give its path: make PYTHON=/path/to/python
 # Where one of these has no wheel, pip would compile for a long time before it fails.
 COMPILED := h5py,llvmlite,matplotlib,numba,numpy,pandas,pyarrow,python-calamine,scikit-learn,scipy
 RUN = $(BIN)/genesieve run $(if $(MIRROR),--mirror "$(MIRROR)") $(if $(OFFLINE),--offline)
@@ -38,13 +39,14 @@ lint: .venv/.has-lint
 benchmark: .venv/.has-test .venv/.has-benchmark
 	$(BIN)/python -m benchmarks $(if $(MIRROR),--mirror "$(MIRROR)") $(ONLY)
 
-$(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info[:2] <= (3, 13) else "$(WRONG_PYTHON)")'
-	$(PYTHON) -m venv .venv
+# Named by its version, so that an environment of an earlier Python is replaced.
+$(BIN)/python$(PYTHON_VERSION):
+	@$(PYTHON) --version | grep -qF "Python $(PYTHON_VERSION)." || { echo "$(WRONG_PYTHON)"; exit 1; }
+	$(PYTHON) -m venv --clear .venv
 
 # .has-test is the package with its `test` extra, and so on; .has-run is the package alone.
 .PRECIOUS: .venv/.has-%
-.venv/.has-%: pyproject.toml requirements.txt | $(BIN)/python
+.venv/.has-%: pyproject.toml requirements.txt | $(BIN)/python$(PYTHON_VERSION)
 	@echo "Installing the pinned dependencies into .venv ..."
 	@$(BIN)/python -m pip install --quiet --only-binary $(COMPILED) --constraint requirements.txt --editable ".$(if $(filter run,$*),,[$*])"
 	@$(BIN)/python -m compileall -q src

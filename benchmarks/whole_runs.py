@@ -27,7 +27,7 @@ class Cost(NamedTuple):
     megabytes: float
 
     @classmethod
-    def logged_in(cls, log: Path) -> "Cost":
+    def logged_in(cls, log: Path) -> Cost:
         """A job imports its methods while it works, and that is start-up too."""
         text = log.read_text()
         start_up, work, megabytes = map(float, COST.findall(text)[-1])

@@ -1,5 +1,6 @@
 """Ordinary files that invite a silent misreading, and other forms of each."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 from genesieve import read_dataset
 from genesieve.errors import InputError
+from tests.deployment.runs import GENESIEVE, run
 
 CASES = Path(__file__).parents[1] / "cases"
 SAMPLES, GENES = [f"S{n:02}" for n in range(36)], [f"G{n}" for n in range(60)]
@@ -125,3 +127,19 @@ def test_files_that_are_no_table(tmp_path, text, message):
     (tmp_path / "x").write_text(text)
     with pytest.raises(InputError, match=message):
         read_dataset(tmp_path / "x")
+
+
+def test_an_h5ad_in_the_layout_of_anndata_0_14():
+    """AnnData 0.14.0 wrote the file, with compat="0.14"."""
+    path, counts = CASES / "anndata_0_14" / "x.h5ad", np.array([[1, 0, 2], [0, 3, 4], [5, 6, 0], [9, 9, 8]])
+    data = read_dataset(path, label_column="CD4/CD8", layer="counts/raw")
+    assert (data.samples, data.classes) == (["c1", "c2", "c3", "c4"], ["hi", "lo", "hi", "lo"])
+    assert (data.genes, data.probes) == (["E1", "E2", "E3"], ["TP53", "MYC", "EGFR"])
+    np.testing.assert_array_equal(data.matrix, 2 * counts)
+    np.testing.assert_array_equal(read_dataset(path, layer="raw").matrix.toarray(), counts)
+
+
+def test_inspect_shows_accented_names_in_an_ascii_locale(tmp_path):
+    LOGGED.rename(index={"S00": "Müller"}).T.to_csv(tmp_path / "x.csv")
+    ascii_locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert r"M\xfcller" in run(tmp_path, *GENESIEVE, "inspect", "x.csv", env=ascii_locale)

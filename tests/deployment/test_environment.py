@@ -3,24 +3,24 @@
 import ast
 import re
 import sys
-from importlib.metadata import packages_distributions
+from importlib.metadata import packages_distributions, requires, version
 
+from packaging.requirements import Requirement
 from ruamel.yaml import YAML
 
 from genesieve.evaluation.tasks.task import ALL_TASKS
 from tests.deployment.runs import ROOT, run
 
-PIP_NAME = {"matplotlib-base": "matplotlib"}
-
 
 def canonical(name):
-    return re.sub(r"[-_.]", "-", PIP_NAME.get(name, name)).lower()
+    return re.sub(r"[-_.]", "-", name).lower()
 
 
 def conda_pins():
-    dependencies = YAML(typ="safe").load(ROOT / "envs" / "genesieve.yaml")["dependencies"]
-    pins = (dependency.split("=") for dependency in dependencies)
-    return {canonical(name): version for name, version in pins if name != "python"}
+    python, _, packages = YAML(typ="safe").load(ROOT / "envs" / "genesieve.yaml")["dependencies"]
+    assert python == f"python={(ROOT / '.python-version').read_text().strip()}"
+    pins = (package.split("==") for package in packages["pip"])
+    return {canonical(name): version for name, version in pins}
 
 
 def imported_by_jobs():
@@ -57,8 +57,14 @@ def test_the_environment_has_what_jobs_import():
     assert needed - set(conda_pins()) == set()
 
 
-def test_make_refuses_a_python_without_wheels_before_it_creates_anything(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text("import sys; sys.version_info = (3, 14, 0)")
-    command = ["make", "-f", ROOT / "Makefile", f"PYTHON=PYTHONPATH=. {sys.executable}", ".venv/bin/python"]
-    assert "wheels for Python 3.11 to 3.13" in run(tmp_path, *command, succeeds=False)
+def test_the_slurm_plugins_floor_allows_our_pandas():
+    """Its releases before 2.8 need a pandas below 3."""
+    needs = {need.name: need.specifier for need in map(Requirement, requires("genesieve"))}
+    assert "2.7.1" not in needs["snakemake-executor-plugin-slurm"]
+    assert all(version(name) in needs[name] for name in ("snakemake-executor-plugin-slurm", "pandas"))
+
+
+def test_make_refuses_another_python_before_it_creates_anything(tmp_path):
+    command = ["make", "-f", ROOT / "Makefile", "PYTHON=echo Python 3.13.1", ".venv/bin/python3.14"]
+    assert "need Python 3.14" in run(tmp_path, *command, succeeds=False)
     assert not (tmp_path / ".venv").exists()

@@ -184,7 +184,7 @@ def test_ward_on_inner_products_gives_the_clusters_of_scikit_learn():
     batch = [(discovery_experiment(method, repeats=3), range(3)) for method in (ward, spelt_out)]
     ours, theirs = (joined(parts, batch[0][0]).reshape(-1, 40) for parts in fit_batch(dataset, batch))
     assert ((ours < 0) == (theirs < 0)).all()
-    assert set(map(adjusted_rand_score, ours, theirs)) == {1}
+    assert set(map(adjusted_rand_score, ours, theirs, strict=False)) == {1}
 
 
 def test_ward_gives_k_clusters_where_samples_coincide():

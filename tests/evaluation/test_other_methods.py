@@ -28,7 +28,9 @@ def pipeline(*steps):
 
 SCALER, SVM = spec("preprocessing.StandardScaler"), spec("svm.SVC", kernel="linear")
 SIX_BEST = spec("feature_selection.SelectKBest", k=6)
-SPARSE_REGRESSION = spec("linear_model.LogisticRegression", l1_ratio=1, solver="saga", C=0.1, max_iter=5000)
+SPARSE_REGRESSION = spec(
+    "linear_model.LogisticRegression", l1_ratio=1, solver="saga", alpha=10, max_iter=5000
+)
 CLUSTERERS = {
     "k-means": spec("cluster.KMeans", n_init=5),
     "Ward": spec("cluster.AgglomerativeClustering"),

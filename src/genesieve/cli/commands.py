@@ -1,6 +1,7 @@
 """The `genesieve` command. Each command imports what it needs, so that `--help` answers at once."""
 
 import argparse
+import io
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ OTHER_OPTIONS = "Other options go to Snakemake, such as --cores 4, --dry-run or 
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the locale cannot spell
     parser = _parser()
     options, rest = parser.parse_known_args(arguments)
     if rest and options.command not in (_run, _compare, _discover):

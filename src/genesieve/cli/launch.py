@@ -117,7 +117,7 @@ def _snakemake(command: list[str]) -> int:
         earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         try:
             return process.wait()
-        except (KeyboardInterrupt, SystemExit):
+        except KeyboardInterrupt, SystemExit:
             print("\nStopping the jobs ...", file=sys.stderr, flush=True)
             process.terminate()
             process.wait()  # while it cancels its cluster jobs

@@ -5,10 +5,10 @@ import json
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
-Point: TypeAlias = dict[str, Any]
-Step: TypeAlias = str | dict[str, Any]
+type Point = dict[str, Any]
+type Step = str | dict[str, Any]
 
 # Placeholders that an estimator's parameters may hold.
 N_CLASSES = "n_classes"

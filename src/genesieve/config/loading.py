@@ -32,7 +32,7 @@ def parse_yaml(text: str, place: object) -> dict[str, Any]:
         raise InputError(f"{place}: lists or mappings are nested too deeply. Check the brackets.") from None
     except InputError:
         raise
-    except (ValueError, TypeError, KeyError):  # their messages quote the value, which may be a secret
+    except ValueError, TypeError, KeyError:  # their messages quote the value, which may be a secret
         raise InputError(f"{place}: a value is not the date or type that it looks like. Quote it.") from None
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)

@@ -46,7 +46,7 @@ class DatasetSpec:
     """Whether the config names it, so that it is fetched whatever the study's `annotation`."""
     species: str = "human"
     cite: tuple[str, ...] = ()
-    validate_on: tuple["DatasetSpec", ...] = ()
+    validate_on: tuple[DatasetSpec, ...] = ()
     """Other cohorts, to test its final models on."""
     has_own_steps: bool = False
     """Whether the config chose the steps, so that no task changes them."""

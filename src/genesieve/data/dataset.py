@@ -41,7 +41,7 @@ class Dataset:
     """The preprocessing that suits the values, which the step `SUGGESTED` stands for."""
 
     @property
-    def expression(self) -> "pd.DataFrame":
+    def expression(self) -> pd.DataFrame:
         """The matrix as a samples × genes frame."""
         import pandas as pd  # slow to load, and most jobs do without
 
@@ -51,7 +51,7 @@ class Dataset:
         return frame.astype(pd.SparseDtype(self.matrix.dtype, 0))
 
     @property
-    def labels(self) -> "pd.Series | None":
+    def labels(self) -> pd.Series | None:
         """The classes, indexed by sample."""
         import pandas as pd
 
@@ -91,7 +91,7 @@ class Dataset:
         """The steps, with this dataset's suggested ones in place of `SUGGESTED`."""
         return [own for step in steps for own in (self.suggested_steps if step == SUGGESTED else [step])]
 
-    def take_samples(self, rows: Sequence[int] | np.ndarray) -> "Dataset":
+    def take_samples(self, rows: Sequence[int] | np.ndarray) -> Dataset:
         return replace(
             self,
             matrix=self.matrix[np.asarray(rows, dtype=int)],
@@ -101,7 +101,7 @@ class Dataset:
             batches={name: [cells[row] for row in rows] for name, cells in self.batches.items()},
         )
 
-    def take_genes(self, columns: Sequence[int] | np.ndarray) -> "Dataset":
+    def take_genes(self, columns: Sequence[int] | np.ndarray) -> Dataset:
         return replace(
             self,
             matrix=self.matrix[:, np.asarray(columns, dtype=int)],
@@ -109,7 +109,7 @@ class Dataset:
             probes=self.probes and [self.probes[column] for column in columns],
         )
 
-    def noting(self, *notes: str) -> "Dataset":
+    def noting(self, *notes: str) -> Dataset:
         return replace(self, notes=[*self.notes, *notes])
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -117,7 +117,7 @@ class Dataset:
         write_archive(path, content | {"matrix": self._arrays(), "checksum": self.checksum})
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Dataset":
+    def load(cls, path: str | os.PathLike[str]) -> Dataset:
         content = read_archive(path)
         arrays, checksum = content.pop("matrix"), content.pop("checksum")
         shape = len(content["samples"]), len(content["genes"])

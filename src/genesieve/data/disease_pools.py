@@ -19,7 +19,7 @@ class DiseasePool:
     """By current symbol, the highest first."""
 
     @classmethod
-    def of(cls, name: str, scored: Iterable[tuple[str, float]]) -> "DiseasePool":
+    def of(cls, name: str, scored: Iterable[tuple[str, float]]) -> DiseasePool:
         """Ties keep their order, and a repeated gene keeps its highest score."""
         scores: dict[str, float] = {}
         for symbol, score in sorted(scored, key=lambda pair: -pair[1]):

@@ -30,7 +30,7 @@ class GeneSets:
     """Terms × genes, 1 where the term holds the gene."""
 
     @classmethod
-    def of(cls, sets: Mapping[str, Iterable[str]], names: list[str] | None = None) -> "GeneSets":
+    def of(cls, sets: Mapping[str, Iterable[str]], names: list[str] | None = None) -> GeneSets:
         column: dict[str, int] = {}
         rows = [sorted({column.setdefault(gene, len(column)) for gene in genes}) for genes in sets.values()]
         members = _membership(np.concatenate(rows), [len(row) for row in rows], len(column))

@@ -21,7 +21,7 @@ class Genes(NamedTuple):
     """Empty where unknown."""
 
     @classmethod
-    def of(cls, dataset: Dataset, symbols: Sequence[str]) -> "Genes":
+    def of(cls, dataset: Dataset, symbols: Sequence[str]) -> Genes:
         """Where ids are column numbers, as in the third paper's datasets, the probes take their place."""
         numbers = [int(gene) for gene in dataset.genes if gene.isdecimal()]
         are_positions = len(numbers) == len(dataset.genes) and max(numbers) < 2 * len(numbers)

@@ -1,11 +1,9 @@
 """Dense and sparse samples × genes matrices, handled alike."""
 
-from typing import TypeAlias
-
 import numpy as np
 from scipy import sparse
 
-Matrix: TypeAlias = np.ndarray | sparse.csr_array
+type Matrix = np.ndarray | sparse.csr_array
 ROUNDING = 1e-12
 FIRST_SAMPLES = 8
 """Most genes vary within so few, which saves a pass over the rest."""

@@ -25,7 +25,7 @@ class Annotations:
     """Each sheet, either way round."""
 
     @classmethod
-    def read(cls, path: Path) -> "Annotations":
+    def read(cls, path: Path) -> Annotations:
         path = path.expanduser()
         tables = [LabelTable(path, label_rows(grid, Hints())) for grid in read_grids(path)]
         return cls(path, tables + [table.transposed() for table in tables])

@@ -45,7 +45,7 @@ class Recipe:
     """Keyword arguments of `read_dataset`."""
     annotated: bool = False
     """Whether the last of `files` is a table of annotations, which may name patients and batches."""
-    parts: dict[str, "Recipe"] = field(default_factory=dict)
+    parts: dict[str, Recipe] = field(default_factory=dict)
     """Several parts are joined on their common genes, with their keys as the classes."""
     shares_genes: bool = False
     """Whether to take the first part, on the genes that the others have too. `files` are probe maps."""
@@ -70,7 +70,7 @@ class Recipe:
     def is_users_own(self) -> bool:
         return bool(self.files and not (self.reader or (self.annotated and self.parts)))
 
-    def walk(self) -> list["Recipe"]:
+    def walk(self) -> list[Recipe]:
         """This recipe and all that it needs, parts first."""
         return [*(needed for part in self.parts.values() for needed in part.walk()), self]
 

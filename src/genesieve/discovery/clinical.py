@@ -4,14 +4,13 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TypeAlias
 
 import numpy as np
 
 from genesieve.data.readers.cells import NO_LABEL
 from genesieve.data.readers.numbers import NOTATIONS, THOUSANDS
 
-Columns: TypeAlias = Mapping[str, Sequence[str]]
+type Columns = Mapping[str, Sequence[str]]
 UNKNOWN = NO_LABEL | {"-"}
 
 

@@ -23,7 +23,7 @@ class Cohort:
     groups: np.ndarray
 
     @classmethod
-    def of(cls, dataset: Dataset, steps: Sequence[Step]) -> "Cohort":
+    def of(cls, dataset: Dataset, steps: Sequence[Step]) -> Cohort:
         preprocessor = Preprocessor(dataset.spelt_out(steps))
         X = preprocessor.fit_transform(dataset.matrix, genes=dataset.genes)
         return cls(preprocessor, X, dataset.group_codes)

@@ -78,7 +78,7 @@ class Discovery:
         write_archive(path, asdict(self))
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Discovery":
+    def load(cls, path: str | os.PathLike[str]) -> Discovery:
         content = read_archive(path)
         content["choice"], content["evidence"] = Choice(*content["choice"]), Evidence(**content["evidence"])
         content["by_method"] = [MethodResult(*row) for row in content["by_method"]]

@@ -39,7 +39,7 @@ class Consensus(NamedTuple):
     measures: Measures
 
     @classmethod
-    def of(cls, runs: np.ndarray, k: int, distances: np.ndarray) -> "Consensus":
+    def of(cls, runs: np.ndarray, k: int, distances: np.ndarray) -> Consensus:
         matrix = consensus_matrix(runs)
         clusters = consensus_clusters(matrix, k)
         return cls(runs, clusters, measures(matrix, clusters, distances))

@@ -27,7 +27,7 @@ class Grid(NamedTuple):
     predictions: Predictions
 
     @classmethod
-    def of(cls, predictions: Predictions, judge: Judge, with_auc: bool) -> "Grid":
+    def of(cls, predictions: Predictions, judge: Judge, with_auc: bool) -> Grid:
         points = np.flatnonzero([not error for error in predictions.errors])
         scores = predictions.class_scores[points] if with_auc else None
         sizes = predictions.n_used[points].mean(axis=1)

@@ -38,7 +38,7 @@ class Difference(NamedTuple):
         return 2 * float(stdtr(self.freedom, -abs(self.value) / self.error))
 
     @classmethod
-    def of(cls, value: float, parts: Sequence[tuple[float, float]]) -> "Difference":
+    def of(cls, value: float, parts: Sequence[tuple[float, float]]) -> Difference:
         """From independent variances and their degrees of freedom, by Satterthwaite's rule."""
         variance = sum(part for part, _ in parts)
         return cls(
@@ -46,7 +46,7 @@ class Difference(NamedTuple):
         )
 
     @classmethod
-    def mean(cls, each: Sequence["Difference"]) -> "Difference":
+    def mean(cls, each: Sequence[Difference]) -> Difference:
         parts = [((own.error / len(each)) ** 2, own.freedom) for own in each]
         return cls.of(sum(own.value for own in each) / len(each), parts)
 

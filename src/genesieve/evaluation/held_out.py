@@ -31,11 +31,11 @@ class Candidates(NamedTuple):
     sizes: np.ndarray
     """How many genes each needs, as the mean over its fits."""
 
-    def take(self, rows: np.ndarray | Sequence[int]) -> "Candidates":
+    def take(self, rows: np.ndarray | Sequence[int]) -> Candidates:
         return Candidates(*(part[rows] for part in self))
 
     @classmethod
-    def joined(cls, each: Sequence["Candidates"]) -> "Candidates":
+    def joined(cls, each: Sequence[Candidates]) -> Candidates:
         return cls(*map(np.concatenate, zip(*each, strict=True)))
 
 

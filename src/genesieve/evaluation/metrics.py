@@ -19,7 +19,7 @@ class Score(NamedTuple):
     """Over the passes of the in-sample protocol, where there are several."""
 
     @classmethod
-    def within(cls, value: float, ends: Sequence[float]) -> "Score":
+    def within(cls, value: float, ends: Sequence[float]) -> Score:
         """With an interval that reaches these ends, and holds the value."""
         return cls(value, min(*ends, value), max(*ends, value))
 

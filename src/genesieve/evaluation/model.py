@@ -37,7 +37,7 @@ class Training:
     """Of the whole dataset. A stratified fold's own would score below chance on small, balanced data."""
 
     @classmethod
-    def of(cls, dataset: Dataset, steps: Sequence[Step], rows: np.ndarray | None = None) -> "Training":
+    def of(cls, dataset: Dataset, steps: Sequence[Step], rows: np.ndarray | None = None) -> Training:
         """Of these rows of the dataset, or of all."""
         matrix, y = (dataset.matrix, dataset.y) if rows is None else (dataset.matrix[rows], dataset.y[rows])
         preprocessor = Preprocessor(dataset.spelt_out(steps))

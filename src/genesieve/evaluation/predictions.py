@@ -55,7 +55,7 @@ class Predictions:
     not_applicable: str
 
     @classmethod
-    def of(cls, parts: Iterable[Fits], splits: Splits, n_points: int, n_classes: int) -> "Predictions":
+    def of(cls, parts: Iterable[Fits], splits: Splits, n_points: int, n_classes: int) -> Predictions:
         parts = sorted((part for part in parts if part.split < len(splits.rows)), key=lambda part: part.split)
         per_sample, per_split = (
             (n_points, splits.n_repeats, len(splits.fold_of(0))),

@@ -78,7 +78,7 @@ class Refit:
         write_archive(path, vars(self))
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Refit":
+    def load(cls, path: str | os.PathLike[str]) -> Refit:
         return cls(**read_archive(path))
 
 

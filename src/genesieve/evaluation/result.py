@@ -159,7 +159,7 @@ class Scores:
         write_archive(path, vars(self) | {"tunings": tunings, "answer": self.answer and vars(self.answer)})
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Scores":
+    def load(cls, path: str | os.PathLike[str]) -> Scores:
         content, tunings = read_archive(path), {}
         for name, own in content["tunings"].items():
             by_size = [AtSize(*row) for row in own["by_size"]]

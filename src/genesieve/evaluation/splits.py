@@ -30,7 +30,7 @@ class Splits:
     """By repeat, and then by fold."""
 
     @classmethod
-    def of(cls, dataset: Dataset, experiment: Experiment) -> "Splits":
+    def of(cls, dataset: Dataset, experiment: Experiment) -> Splits:
         return pkgutil.resolve_name(experiment.splitter)(dataset, experiment)
 
     @property

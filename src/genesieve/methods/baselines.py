@@ -75,7 +75,9 @@ class BatchOnly(ClassifierMixin, NoGenes):
     """A logistic regression on columns that are not genes, such as batches, so it selects none."""
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        self.regression_ = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+        self.regression_ = LogisticRegression(
+            alpha=0.1, class_weight="balanced", solver="lbfgs", max_iter=1000
+        )
         self.regression_.fit(X, labels_by_id(X, y))
         super().fit(X)
         self.classes_ = self.regression_.classes_

@@ -31,7 +31,7 @@ class Anova(NamedTuple):
     """Of `within`."""
 
     @classmethod
-    def of(cls, X: np.ndarray, classes: np.ndarray) -> "Anova":
+    def of(cls, X: np.ndarray, classes: np.ndarray) -> Anova:
         sizes, means, scatters = class_moments(X, classes)
         offsets = means - (sizes * means).sum(axis=0) / len(X)
         between, freedom = (sizes * offsets**2).sum(axis=0), max(len(X) - len(sizes), 1)
@@ -102,10 +102,10 @@ class MRMR(Ranker):
 
     n_genes: int = 50
 
-    def _learn(self, X: np.ndarray, classes: np.ndarray) -> "_Turns":
+    def _learn(self, X: np.ndarray, classes: np.ndarray) -> _Turns:
         return _Turns(X, classes)
 
-    def _scores_from(self, learnt: "_Turns", varying: np.ndarray) -> np.ndarray:
+    def _scores_from(self, learnt: _Turns, varying: np.ndarray) -> np.ndarray:
         picks, scores = learnt.first(self.n_genes), np.zeros(np.count_nonzero(varying))
         scores[picks] = 1 / np.arange(1, len(picks) + 1)
         return scores

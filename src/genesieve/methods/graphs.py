@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from numbers import Integral
-from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_scalar, gen_batches
 
-Matrix: TypeAlias = np.ndarray | sparse.sparray | sparse.spmatrix
+type Matrix = np.ndarray | sparse.sparray | sparse.spmatrix
 
 WEIGHTS = ("binary", "heat", "dot")
 BLOCK_ENTRIES = 2**20

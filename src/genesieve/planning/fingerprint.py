@@ -91,7 +91,7 @@ def _read(source: bytes) -> tuple[str, list[tuple[int, str]]]:
     """A hash of a file's logic, and each name that it imports, with its number of leading dots."""
     try:
         tree = ast.parse(source)
-    except (SyntaxError, ValueError):  # the checks before the fits explain it
+    except SyntaxError, ValueError:  # the checks before the fits explain it
         return digest(source), []
     imports = []
     for node in _statements(tree):
@@ -134,7 +134,7 @@ def _module_files(module: str, root: Path) -> list[Path]:
 @cache
 def _library_versions() -> list[tuple[str, str]]:
     # Jobs in conda run on the pinned versions, whatever is installed here.
-    pins = dict(re.findall(r"([\w-]+)=(\S+)", (WORKFLOW / "envs" / "genesieve.yaml").read_text("utf-8")))
+    pins = dict(re.findall(r"([\w-]+)==(\S+)", (WORKFLOW / "envs" / "genesieve.yaml").read_text("utf-8")))
     return [(_version(name), pins[name]) for name in NUMERICAL_LIBRARIES.values()]
 
 

@@ -32,7 +32,7 @@ class Request:
     seconds: float
 
     @classmethod
-    def in_turn(cls, requests: Sequence["Request"]) -> "Request":
+    def in_turn(cls, requests: Sequence[Request]) -> Request:
         """For one job that does each of these after the other."""
         return cls(
             max((each.megabytes for each in requests), default=0), sum(each.seconds for each in requests)

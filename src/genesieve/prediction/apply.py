@@ -97,7 +97,7 @@ def apply(
             return by_id  # symbols take a moment to load
         symbols = set(model.genes.symbols) - {""}
         by_symbol = (len(symbols.intersection(resolve(ids))) for ids in lists)
-        return list(map(max, by_id, by_symbol))
+        return list(map(max, by_id, by_symbol, strict=True))
 
     if isinstance(expression, pd.Series):
         expression = expression.to_frame("sample" if expression.name is None else expression.name).T

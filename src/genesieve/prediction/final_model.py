@@ -47,12 +47,12 @@ class FinalModel:
     content: Stored
 
     @classmethod
-    def of(cls, exported: Stored, genes: Genes, sharpness: float = 1.0, **about: Any) -> "FinalModel":
+    def of(cls, exported: Stored, genes: Genes, sharpness: float = 1.0, **about: Any) -> FinalModel:
         header = {"format": FORMAT, "version": VERSION, "about": about | {"genesieve": __version__}}
         return cls(header | exported | {"genes": genes.ids, "symbols": genes.symbols, "sharpness": sharpness})
 
     @classmethod
-    def load(cls, path: Path) -> "FinalModel":
+    def load(cls, path: Path) -> FinalModel:
         try:
             content = json.loads(path.read_bytes())
         except ValueError:
@@ -70,7 +70,7 @@ class FinalModel:
         model = cls(content)
         try:
             is_whole = model._is_whole()
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except LookupError, TypeError, ValueError, AttributeError:
             is_whole = False
         if not is_whole:
             raise InputError(f"{path}: is damaged: its parts do not fit together. Copy it again.")

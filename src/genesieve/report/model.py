@@ -43,7 +43,7 @@ class Picture:
     """The stem of its files, such as `figure1`."""
     title: str
     caption: str
-    figure: "Figure"
+    figure: Figure
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class StudyResults:
     _symbols: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, sources: Sources, files: Mapping[str, Sequence[str]]) -> "StudyResults":
+    def load(cls, sources: Sources, files: Mapping[str, Sequence[str]]) -> StudyResults:
         """From the outputs of the earlier jobs, as the plan names them."""
         by_path = {path: Dataset.load(path) for path in set(files["datasets"])}
         scored = [name for name in sources.datasets if sources.study.experiments_on(name)]
@@ -56,7 +56,7 @@ class StudyResults:
         datasets: dict[str, Dataset],
         scores: dict[str, Scores],
         refits: dict[tuple[str, str], Refit],
-    ) -> "StudyResults":
+    ) -> StudyResults:
         study = cls(sources, datasets, scores)
         study.side_fits = {key: refit for key, refit in refits.items() if key not in study.spec.experiments}
         for dataset, method in (key for key in study.spec.experiments if key[0] in scores):

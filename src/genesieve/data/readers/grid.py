@@ -38,7 +38,7 @@ class Grid:
     def cells(self, row: int) -> list[str]:
         return [clean(cell) for cell in self.lines[row].split("\t")]
 
-    def take(self, rows: Iterable[int]) -> "Grid":
+    def take(self, rows: Iterable[int]) -> Grid:
         rows = list(rows)
         return replace(
             self,

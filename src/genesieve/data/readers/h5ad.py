@@ -17,7 +17,7 @@ from genesieve.data.readers.matrix import Hints
 def read_h5ad(file: h5py.File, path: Path, hints: Hints) -> tuple[Dataset, Columns]:
     nodes = {name: file.get(place) for name, place in (("X", "X"), ("raw", "raw/X"))}
     nodes = {name: node for name, node in nodes.items() if getattr(node, "shape", node) is not None}
-    layers = dict(file.get("layers", {}))
+    layers = _layers(file["layers"]) if "layers" in file else {}
     name, notes = chosen_layer(list(nodes | layers), hints.layer, path)
     node = (nodes | layers)[name]
     if isinstance(node, h5py.Dataset):
@@ -49,10 +49,26 @@ def _read_frame(node: h5py.Group | h5py.Dataset, length: int) -> tuple[list[str]
     """The index and the columns of obs or var."""
     if isinstance(node, h5py.Dataset):
         raise ValueError("obs and var have the layout of AnnData before 0.7")
-    index = _text(node.attrs["_index"])
-    names = [index, *map(_text, node.attrs.get("column-order", ()))]
-    columns = {name: read_column(node[name], length) for name in names}
-    return columns.pop(index), columns
+    if "_index" in node.attrs:
+        index = node[_text(node.attrs["_index"])]
+        named = [(name, node[name]) for name in map(_text, node.attrs.get("column-order", ()))]
+    else:
+        named = _numbered_children(node, "columns", "column")
+        _, index = named.pop(node.attrs["df:index"])
+    return read_column(index, length), {name: read_column(column, length) for name, column in named}
+
+
+def _layers(node: h5py.Group) -> dict[str, h5py.Group | h5py.Dataset]:
+    if _text(node.attrs.get("encoding-version", "")) == "0.2.0":
+        return dict(_numbered_children(node, "keys", "item"))
+    return dict(node)
+
+
+def _numbered_children(
+    node: h5py.Group, names: str, prefix: str
+) -> list[tuple[str, h5py.Group | h5py.Dataset]]:
+    """Since AnnData 0.14, children can be numbered, with their names in an array beside them."""
+    return [(_text(name), node[f"{prefix}_{at}"]) for at, name in enumerate(node[names][: len(node)])]
 
 
 def read_column(node: h5py.Group | h5py.Dataset, length: int) -> list[str]:

@@ -46,7 +46,7 @@ class LabelTable:
         fits = [max(len(column & keys) for column in self.keys) for keys in map(loose_set, options)]
         return next((cut for cut, fit in zip(options, fits, strict=True) if 2 * fit > max(fits)), list(names))
 
-    def filled_down(self, named: Sequence[str]) -> "LabelTable":
+    def filled_down(self, named: Sequence[str]) -> LabelTable:
         """With patients, and the named columns, repeated where each is written once above a run of blanks.
 
         Merged cells look like that once they are saved as text or read into a frame.
@@ -61,7 +61,7 @@ class LabelTable:
             columns.append([name, *cells])
         return replace(self, rows=[list(row) for row in zip(*columns, strict=True)], notes=notes)
 
-    def transposed(self) -> "LabelTable":
+    def transposed(self) -> LabelTable:
         return replace(self, rows=[list(column) for column in zip(*self.rows, strict=True)])
 
 

@@ -39,7 +39,7 @@ class Layout:
             ]
         return self._columns[position]
 
-    def describing(self, rows: list[int]) -> "Layout":
+    def describing(self, rows: list[int]) -> Layout:
         """The layout with these rows of the body counted as descriptions."""
         if not rows:
             return self

@@ -28,7 +28,7 @@ def read_folder(folder: Path) -> tuple[Dataset, Columns]:
     try:
         height, width, n_values, *_ = mminfo(io.BytesIO(content))
         check_shape(path, height, width, n_values)
-        values = mmread(io.BytesIO(content))
+        values = mmread(io.BytesIO(content), spmatrix=False)
     except InputError:
         raise
     except (ValueError, OverflowError) as error:

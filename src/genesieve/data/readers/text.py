@@ -65,7 +65,7 @@ def read_bytes(path: Path) -> bytes:
                 check_size(path, "bytes once unpacked", size)
         with _unpacked(path) as file:
             return file.read()
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # each decompressor has errors of its own
         raise InputError(f"{path}: is cut off or damaged ({error}). Download or copy it again.") from None

@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+)
 
 from genesieve.data.readers.cells import UNCLEAR, cell_text, clean, join_cells
 from genesieve.data.readers.limits import check_size
@@ -15,6 +21,9 @@ from genesieve.errors import InputError, counted
 ZIP = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
 DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
+
+type Ranges = list[tuple[tuple[int, int], tuple[int, int]]]
+"""The row and column of each range's first and last cell."""
 
 
 class Sheet(NamedTuple):
@@ -35,7 +44,7 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
             workbook = CalamineWorkbook.from_filelike(file)
         for sheet in workbook.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                yield _read_sheet(workbook.get_sheet_by_name(sheet.name), path)
+                yield _read_sheet(*_opened(workbook, sheet.name), path)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path}: is not a workbook that can be read ({error}). If it is a zip archive, unpack it; "
@@ -43,10 +52,19 @@ def read_sheets(path: Path) -> Iterator[Sheet]:
         ) from None
 
 
-def _read_sheet(sheet: CalamineSheet, path: Path) -> Sheet:
+def _opened(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, Ranges]:
+    """A sheet, and its merged cells."""
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        return workbook.get_sheet_by_name(name, load_merged_cells=False), []
+    return sheet, sheet.merged_cell_ranges or []
+
+
+def _read_sheet(sheet: CalamineSheet, merged: Ranges, path: Path) -> Sheet:
     rows = sheet.to_python(skip_empty_area=False)
     n_merged = 0
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in merged:
         # A title that is merged across the table stays one cell.
         if top < len(rows) and left < len(rows[top]) and sum(cell != "" for cell in rows[top]) > 1:
             n_merged += 1

@@ -67,7 +67,7 @@ class Predictor:
         """A method's `class` and `params`, with any that the task settles."""
         return estimator
 
-    def within(self, method: Any, X: Matrix, y: np.ndarray) -> "Predictor | None":
+    def within(self, method: Any, X: Matrix, y: np.ndarray) -> Predictor | None:
         """The predictor that a method holds itself, once fitted on X, to be used in place of this one."""
         return None
 

@@ -59,7 +59,7 @@ def lasso_path(genes: np.ndarray, target: np.ndarray, n_steps: int) -> tuple[np.
     factor, residual = np.zeros((room, room)), target.copy()
     lengths = np.array([np.sqrt(_dot(genes[gene], genes[gene])) for gene in range(len(genes))])
     pulls = np.array([_dot(genes[gene], target) for gene in range(len(genes))])
-    entering = np.abs(pulls).argmax()
+    entering = int(np.abs(pulls).argmax())
     first = penalty = abs(pulls[entering])
     due, travelled, size = np.zeros(len(genes)), 0.0, 0
     for knot in range(1, n_steps + 1):

@@ -149,6 +149,6 @@ def methods_paragraph(study: DiscoveryResults, cite: Citations) -> str:
 
 
 def _dataset_text(own: Subtyped, cite: Citations) -> str:
-    sizes = ", ".join(map(counted, own.data.matrix.shape, ("sample", "gene")))
+    sizes = ", ".join(map(counted, own.data.matrix.shape, ("sample", "gene"), strict=True))
     parts = sizes, values_text(own.data.spelt_out(own.spec.steps)), cite(own.spec.cite)
     return f"{own.name} ({'; '.join(filter(None, parts))})"

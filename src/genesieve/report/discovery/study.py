@@ -118,7 +118,7 @@ class DiscoveryResults:
     """Those that any method ran on."""
 
     @classmethod
-    def load(cls, sources: Sources, files: Mapping[str, Sequence[str]]) -> "DiscoveryResults":
+    def load(cls, sources: Sources, files: Mapping[str, Sequence[str]]) -> DiscoveryResults:
         """From the outputs of the earlier jobs, as the plan names them."""
         prepared = dict(zip(sources.datasets, files["datasets"], strict=True))
         scored = filter(sources.study.experiments_on, sources.datasets)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeAlias
 
 from genesieve.config.published import AS_PRINTED, published_as
 from genesieve.data.annotation import current_symbol
@@ -14,8 +13,8 @@ from genesieve.report.tables.biology import Unavailable
 from genesieve.report.tables.cells import CHANCE_NOTE, datasets_table, percent, score_cell
 from genesieve.report.words import METRIC_NAMES, listed
 
-Row: TypeAlias = list[str | Cell]
-Measure: TypeAlias = Callable[[Reproduction, str, str], Cell]
+type Row = list[str | Cell]
+type Measure = Callable[[Reproduction, str, str], Cell]
 """The cell of a dataset and a method."""
 
 PROTOCOL_NAMES = {"in_sample": "in sample", "held_out": "held out"}

@@ -105,7 +105,9 @@ def methods_paragraph(
 
 def _dataset_text(study: StudyResults, name: str, cite: Citations) -> str:
     data = study.datasets[name]
-    sizes = ", ".join(map(counted, (*data.matrix.shape, data.n_classes), ("sample", "gene", "class")))
+    sizes = ", ".join(
+        map(counted, (*data.matrix.shape, data.n_classes), ("sample", "gene", "class"), strict=True)
+    )
     spec = study.spec.datasets[name]
     parts = sizes, values_text(data.spelt_out(spec.steps)), cite(spec.cite)
     return f"{name} ({'; '.join(filter(None, parts))})"

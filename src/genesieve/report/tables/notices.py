@@ -22,7 +22,7 @@ MOST_EXPRESSED = (
 def notices_table(study: StudyResults, dataset: str) -> Table:
     data, folds = study.datasets[dataset], study.spec.folds
     rows: list[list[str | Cell]] = [["the data", note] for note in study.datasets[dataset].notes]
-    for name, size in zip(data.class_names, np.bincount(data.y), strict=True):
+    for name, size in zip(data.class_names, np.bincount(data.y).tolist(), strict=True):
         if size < folds:
             small = f"Class '{name}' has {counted(size, 'sample')}, fewer than the {folds} folds"
             rows.append(["the data", f"{small}, so its share of each score is uncertain."])
