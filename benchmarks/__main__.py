@@ -10,9 +10,10 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.whole_runs import whole_run
 
-METHODS = ("selection", "rivals", "consensus", "nmf", "ljelsr", "nrs", "scaling", "variance_filter")
+METHODS = ("selection", "rivals", "consensus", "nmf", "ljelsr", "nrs", "scaling")
+ACCURACY = ("variance_filter", "reference_genes")
 WHOLE_RUNS = ("papers", "leaderboard")
-NAMES = (*METHODS, "reading", "planning", "commands", *WHOLE_RUNS)
+NAMES = (*METHODS, *ACCURACY, "reading", "planning", "commands", *WHOLE_RUNS)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)}; all by default")

@@ -107,6 +107,7 @@ $defs:
       repeats: {type: integer, minimum: 1, maximum: 100, description: How often the folds or resamples are drawn.}
       metric: {enum: [balanced_accuracy, accuracy, auc], description: What tunes and ranks.}
       max_genes: {type: integer, minimum: 1, description: The largest panel that may be recommended.}
+      reference_genes: {type: boolean, description: Whether a few stable genes take the place of median_ratio.}
       top_variance: {type: integer, minimum: 1, description: Genes to keep after each dataset's own steps.}
       runs: {type: integer, minimum: 1, maximum: 1000}
       n_genes: {type: integer, minimum: 1, description: Genes listed for a method that scores and does not select.}

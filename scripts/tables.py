@@ -16,3 +16,4 @@ with job(snakemake) as sources:
         parts = sources.study.task.parts
         study = resolve_name(parts.results).load(sources, snakemake.input)
         resolve_name(parts.build)(study, folder, section)
+        sources.origin.save(folder)

@@ -1,6 +1,7 @@
 """Where the workflow's files are, and how outputs are named and written."""
 
 import hashlib
+import itertools
 import json
 import os
 import re
@@ -50,6 +51,12 @@ def remove_old_scratch(folder: Path) -> None:
 def write_text(path: str | os.PathLike[str], text: str) -> None:
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8")
+
+
+def keep_numbered(path: Path) -> Path:
+    """Rename calls.tsv to calls.1.tsv, or to the next free number."""
+    names = (path.with_stem(f"{path.stem}.{number}") for number in itertools.count(1))
+    return path.rename(next(name for name in names if not os.path.lexists(name)))
 
 
 def digest(*parts: Any) -> str:

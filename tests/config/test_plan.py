@@ -6,11 +6,13 @@ from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from genesieve.config.loading import read_config
+from genesieve.data.dataset import Dataset
 from genesieve.files import PACKAGE
 from genesieve.planning import fingerprint
 from genesieve.planning.plan import Plan
@@ -232,3 +234,20 @@ def test_only_a_long_run_gets_an_estimate_and_finished_jobs_do_not_count(config)
     assert time_estimate(whole, 2) == ""
     assert "30 minutes on 2 cores" in time_estimate(3600, 2)
     assert "10 hours of processor time" in time_estimate(36000, None)
+
+
+@pytest.mark.parametrize(
+    ("dataset", "study", "depth_step"),
+    [
+        ({}, {}, "reference_genes"),
+        ({}, {"reference_genes": False}, "median_ratio"),
+        ({}, {"task": "clustering"}, "median_ratio"),
+        ({"preprocess": ["median_ratio", "log2"]}, {}, "median_ratio"),
+        ({"preprocess": ["median_ratio", "log2"]}, {"reference_genes": True}, "reference_genes"),
+    ],
+)
+def test_a_panel_is_corrected_by_reference_genes_unless_the_config_says_otherwise(dataset, study, depth_step):
+    study = {"task": "classification", "datasets": ["d"], "methods": {"PCA": {}}} | study
+    plan = Plan({"datasets": {"d": {"expression": __file__} | dataset}, "studies": {"s": study}})
+    counts = Dataset(np.ones((1, 1)), ["s"], ["g"], suggested_steps=["median_ratio", "log2"])
+    assert counts.spelt_out(plan.studies["s"].experiments["d", "PCA"].steps) == [depth_step, "log2"]

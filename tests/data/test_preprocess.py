@@ -192,3 +192,18 @@ def test_sparse_and_dense_agree_and_the_input_is_untouched(seed, keep_zeros, fil
         assert not {3, 5, 7} & set(steps.kept)
     assert np.isfinite(results[0]).all()
     np.testing.assert_allclose(*results, atol=1e-7)
+
+
+def test_reference_genes_are_steady_and_alone_give_the_depth():
+    random = np.random.default_rng(0)
+    depths, spreads = random.lognormal(0, 0.5, (60, 1)), np.where(np.arange(400) % 8, 0.6, 0.02)
+    X = np.geomspace(200, 20_000, 400) * random.lognormal(0, spreads, (60, 400)) * depths
+    X[:, 399] = 20_000  # at an array's ceiling
+    steps = Preprocessor(["reference_genes"]).fit(X[:40])
+    references = dict(steps.operations_)["reference_genes"]["columns"]
+    assert len(references) == 10 and (spreads[references] == 0.02).all()
+
+    sizes = X[40:, :1] / steps.transform(X[40:])[:, :1]
+    assert np.std(np.log(sizes / depths[40:])) < 0.02
+    measured = np.where(np.isin(np.arange(400), [0, *references]), X[40:], 0)
+    np.testing.assert_array_equal(steps.transform(measured)[:, 0], steps.transform(X[40:])[:, 0])

@@ -18,7 +18,12 @@ def compare(tmp_path, monkeypatch):
     """Returns the config that the command would launch."""
     monkeypatch.chdir(tmp_path)
     samples, launched = [f"S{number}" for number in range(12)], []
-    monkeypatch.setattr("genesieve.cli.launch.launch", lambda config, _: launched.append(config))
+
+    def launch(config, _, on_locked):
+        on_locked()
+        launched.append(config)
+
+    monkeypatch.setattr("genesieve.cli.own_data.launch", launch)
     labels = pd.DataFrame({"sample": samples, "class": ["A", "B"] * 6, "sex": ["F"] * 6 + ["M"] * 6})
     for name in ("y.csv", "z.csv"):
         labels.to_csv(name, index=False)
@@ -64,6 +69,6 @@ def test_a_filter_for_one_task_is_announced_and_leaves_the_other_all_genes(compa
     monkeypatch.setitem(MOST_GENES, "clustering", 20)
     studies = studies_of(checked(compare("x.csv")), {})
     assert studies["clustering"].experiments["x", "kmeans"].steps[-1] == {"top_variance": 20}
-    assert studies["classification"].experiments["x", "F_test"].steps == ("median_ratio", "log2")
+    assert studies["classification"].experiments["x", "F_test"].steps == ("reference_genes", "log2")
     assert studies["clustering"].datasets["x"].shape == (12, 30)
     assert "clustering keeps each training set's 20 most variable genes" in capsys.readouterr().out

@@ -10,8 +10,10 @@ from genesieve.config.schema import checked
 from genesieve.config.studies import studies_of
 from genesieve.errors import InputError
 from genesieve.files import file_hash, write_text
+from genesieve.origin import Origin
+from genesieve.planning.earlier import outdated_studies, set_aside
 from genesieve.planning.job_logs import reading
-from genesieve.planning.ownership import refuse_overwrites, replacing, set_aside_other_studies
+from genesieve.planning.ownership import refuse_overwrites, replacing
 from genesieve.planning.plan import Plan
 from tests.deployment.runs import SNAKEMAKE, run, write_study
 
@@ -130,12 +132,26 @@ def test_a_download_replaces_no_file_of_the_users():
         Plan(config_with("colon"))
 
 
-def test_a_study_of_other_data_is_set_aside_and_a_users_copy_is_not():
-    for folder in ("clustering", "classification", "clustering_backup"):
+def test_a_study_is_set_aside_without_the_users_files_or_copies():
+    for folder in ("clustering", "clustering_backup"):
         build(folder, "scores.tsv", "tables/scores.md")
-    (moved,) = set_aside_other_studies(HERE, ["classification"])
-    assert sorted(map(str, HERE.iterdir())) == ["classification", "clustering_backup", "earlier"]
-    assert (moved / "tables/scores.md").read_text() == "ours"
+    write_text("clustering/notes.txt", "mine")
+    set_aside(HERE, outdated_studies(HERE, ".", {"clustering": Origin(settings="new")}, {}))
+    assert {name for name in contents() if "/." not in name} == {
+        "clustering/notes.txt",
+        *(
+            f"{at}/{name}"
+            for at in ("clustering_backup", "earlier/1/clustering")
+            for name in ("scores.tsv", "tables/scores.md")
+        ),
+    }
+
+
+def test_a_study_that_is_not_run_is_outdated_once_its_dataset_is_read_differently():
+    with replacing(Path("classification")) as scratch:
+        Origin(datasets={"mine": "by class"}, settings="first").save(scratch)
+    assert not outdated_studies(HERE, ".", {}, {"mine": "by class", "other": "by sex"})
+    assert list(outdated_studies(HERE, ".", {}, {"mine": "by sex"})) == ["classification"]
 
 
 @pytest.mark.parametrize("undone", [False, True])

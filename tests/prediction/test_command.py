@@ -12,9 +12,10 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from genesieve.cli.commands import main
 from genesieve.data.annotation import shipped_table
+from genesieve.data.dataset import Dataset
 from genesieve.data.sharing import on_shared_genes
 from genesieve.errors import InputError
-from tests.prediction.cohorts import cohort, experiment_of, made, read_calls, saved
+from tests.prediction.cohorts import cohort, experiment_of, final_model, listed, made, read_calls, saved
 
 NEW = cohort(2, n=12, effect=8)
 ROWS = [f"{sample},{label}" for sample, label in NEW.labels.items()]
@@ -67,20 +68,58 @@ def test_a_users_file_is_never_replaced(text, run):
     assert Path("mine.csv").read_text() == text
 
 
-def test_earlier_calls_are_replaced_unless_they_are_an_input(run):
+def test_the_same_calls_may_be_written_again_unless_they_are_an_input(run):
     run(out="calls.csv")
-    run(out="calls.csv")
+    assert "kept" not in run(out="calls.csv")
     assert list(read_calls(Path("calls.csv"))) == ["prediction", "p_normal", "p_tumour"]
     assert "is an input" in run("--labels", "./calls.csv", out="calls.csv", status=2)
     assert "name of a .tsv" in run(out="results", status=2)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("s2_1\ttumour", "s2_1\tnormal"), ("s2_1\ttumour", "s2_1\ttumour?"), ("\n", "\tchecked\n")],
+)
+def test_calls_that_were_edited_are_not_replaced(old, new, run):
+    run()
+    Path("calls.tsv").write_text(edited := Path("calls.tsv").read_text().replace(old, new))
+    assert "you have edited it" in run(status=2)
+    assert Path("calls.tsv").read_text() == edited
+
+
+def test_calls_on_other_samples_are_not_lost(run):
+    run()
+    first, other = Path("calls.tsv").read_text(), cohort(3, n=12, effect=8).expression
+    other.T.to_csv("other.csv")
+    assert "calls on other samples" in run(expression="other.csv", status=2)
+    other.set_axis(NEW.samples).T.to_csv("same_ids.csv")
+    assert "kept as calls.1.tsv" in run(expression="same_ids.csv")
+    assert Path("calls.1.tsv").read_text() == first != Path("calls.tsv").read_text()
+
+
+def test_twelve_subtypes_are_scored_by_their_names(run):
+    y, genes = np.arange(72) % 12, [f"gene{at}" for at in range(120)]
+    values = np.random.default_rng(0).normal(8, 0.5, (72, 120)) + 4 * (y[:, None] == np.arange(120) // 10)
+    data = Dataset(values, [f"s{row}" for row in range(72)], genes, [f"{label + 1:02}" for label in y])
+    model = final_model(data, experiment_of(listed("F_test", n_genes=120)))
+    model.content["classes"] = [
+        str(subtype) for subtype in range(1, 13)
+    ]  # in the order that `discover` saves
+    model.save("results/study/models/trial.json")
+    data.expression.T.to_csv("twelve.csv")
+    data.labels.str.lstrip("0").to_csv("labels.csv")
+    said = run("--labels", "labels.csv", expression="twelve.csv")
+    assert "72 of 72" in said and "balanced accuracy 100%" in said and "AUC 1.00" in said
+
+
 def test_a_cohort_gives_the_training_data_its_gene_ids_and_nothing_else():
     training, other = cohort(1), cohort(2).take_genes(range(100, 0, -1))
-    changed = replace(other, matrix=0 * other.matrix, classes=other.classes[::-1])
+    changed = replace(other, matrix=other.matrix[:, ::-1], classes=other.classes[::-1])
     for own in (other, changed):
         shared = on_shared_genes({"ours": training, "theirs": own}, {})
         assert shared.checksum == training.take_genes(range(1, 101)).checksum
+    other.matrix[:, 0] = 0
+    assert "gene100" not in on_shared_genes({"ours": training, "theirs": other}, {}).genes
 
 
 @pytest.mark.parametrize(
@@ -100,6 +139,7 @@ def test_an_unsuitable_cohort_is_refused(other, message):
 def test_predict_repeats_the_validation_of_compare(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     other = cohort(2, effect=1.2, counts=True).take_genes(range(1, 110))
+    other.matrix[:] *= np.random.default_rng(0).lognormal(size=109)
     for name, own in (("ours", cohort(1)), ("theirs", other)):
         own.expression.T.to_csv(f"{name}.csv")
         own.labels.to_csv(f"{name}_labels.csv")
@@ -108,7 +148,7 @@ def test_predict_repeats_the_validation_of_compare(tmp_path, monkeypatch):
         "--task classification --methods F_test --repeats 1 --max-genes 5 --outdir out"
     )
     subprocess.run([sys.executable, "-m", "genesieve", *command.split()], check=True)
-    assert main(["predict", "out", "theirs.csv", "--out", "calls.tsv"]) == 0
+    assert main(["predict", "out", "theirs.csv", "--out", "calls.tsv", "--scale", "own"]) == 0
 
     calls = read_calls(Path("calls.tsv"))
     validation, scores = (

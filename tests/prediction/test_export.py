@@ -19,6 +19,7 @@ from genesieve.evaluation.records import Choice
 from genesieve.evaluation.refit import refit
 from genesieve.evaluation.splits import derive_seed
 from genesieve.evaluation.tasks.task import CLUSTERING
+from genesieve.prediction.calls import call_samples
 from genesieve.prediction.final_model import FinalModel
 from genesieve.prediction.validation import validate
 from tests.prediction.cohorts import (
@@ -55,7 +56,7 @@ STORED = {
     "whitened PCA": experiment_of(listed("PCA", whiten=True)),
     "NMF": experiment_of(listed("NMF")),
     "majority": experiment_of(listed("majority")),
-    "sparse logistic": experiment_of(made(LOGISTIC, l1_ratio=1, solver="saga", C=0.3, tol=0.05)),
+    "sparse logistic": experiment_of(made(LOGISTIC, l1_ratio=1, solver="saga", alpha=3.33333, tol=0.05)),
     "pipeline": experiment_of(pipeline(SCALER, BEST, made(LOGISTIC))),
     "pipeline with PCA": experiment_of(pipeline(SCALER, BEST, listed("PCA", n_components=3), made(LOGISTIC))),
     "pipeline as classifier": experiment_of(classifier=pipeline(SCALER, made(LOGISTIC))),
@@ -116,7 +117,7 @@ def test_a_model_over_max_genes_gives_way_to_the_classifier_on_its_best(name):
     svm = make_pipeline(StandardScaler(), SVC(kernel="linear")).fit(
         training.matrix[:, model.panel], training.y
     )
-    calls = model.predict(new, model.genes).classes
+    calls = call_samples(model, new, model.genes).classes
     np.testing.assert_array_equal(calls, svm.predict(new.matrix[:, model.panel]))
 
 
@@ -126,12 +127,12 @@ def test_sparse_and_dense_counts_give_the_same(name):
     experiment = replace(STORED[name], steps=COUNTS)
     if name == "pipeline":
         experiment = experiment_of(pipeline(BEST, made(LOGISTIC)), COUNTS)
-    expected = final_model(training, experiment).predict(new, Genes(new.genes, [""] * 120))
+    expected = call_samples(final_model(training, experiment), new, Genes(new.genes, [""] * 120))
     training, new = (replace(own, matrix=sparse.csr_array(own.matrix)) for own in (training, new))
     model = final_model(training, experiment)
     assert not model.holds_training_values
     np.testing.assert_allclose(
-        model.predict(new, model.genes).probabilities, expected.probabilities, atol=1e-3
+        call_samples(model, new, model.genes).probabilities, expected.probabilities, atol=1e-3
     )
 
 
@@ -160,12 +161,21 @@ def test_a_file_cannot_name_other_code(name, tmp_path):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda content: content.update(version=2), "version 2.*Upgrade"),
+        (lambda content: content.update(version=3), "version 3.*Upgrade"),
         (lambda content: content.pop("format"), "not a genesieve model"),
         (lambda content: content.pop("stages"), "damaged"),
         (lambda content: content.pop("platform"), "damaged"),
         (lambda content: content["genes"].pop(0), "damaged"),
         (lambda content: content["panel"].pop(), "damaged"),
+        (lambda content: content.update(classes=["tumour", "tumour"]), "damaged"),
+        (lambda content: content.update(panel=[0, 1, -1]), "damaged"),
+        (lambda content: content.update(panel=[0, 1, 1]), "damaged"),
+        (lambda content: content.update(panel=[0, 1, 120]), "damaged"),
+        (lambda content: content.update(kept=[*content["kept"][:-1], 500]), "damaged"),
+        (
+            lambda content: content["platform"].update(columns=[-1, *content["platform"]["columns"][1:]]),
+            "damaged",
+        ),
         (lambda content: content["stages"][0].update(kind="other"), "damaged"),
     ],
 )
@@ -173,6 +183,19 @@ def test_a_damaged_or_newer_file_is_refused(edit, message, tmp_path):
     edited(saved(tmp_path / "models/model.json", cohort(1)), edit)
     with pytest.raises(InputError, match=message):
         predict(tmp_path, cohort(2).expression)
+
+
+@pytest.mark.parametrize(("key", "value"), [("column", -1), ("column", 3), ("left", 0), ("right", 999)])
+def test_an_index_out_of_range_deep_in_a_tree_is_refused(key, value, tmp_path):
+    def edit(content):
+        (tree,) = content["stages"][-1]["trees"]
+        tree[key][max(node for node, child in enumerate(tree["left"]) if child > 0)] = value
+
+    experiment = experiment_of(classifier=made("sklearn.tree.DecisionTreeClassifier"))
+    path = saved(tmp_path / "model.json", cohort(1, effect=0.5), experiment)
+    edited(path, edit)
+    with pytest.raises(InputError, match="damaged"):
+        predict(path, cohort(2).expression)
 
 
 def test_a_file_may_be_indented_anew_but_not_cut_off(tmp_path):

@@ -17,7 +17,7 @@ from genesieve.errors import InputError
 from genesieve.evaluation.calibration import fitted_sharpness, log_probabilities
 from tests.prediction.cohorts import COUNTS, cohort, experiment_of, predicted, saved
 
-STEPS = {"counts": COUNTS, "cpm": ("cpm", "log2"), "logged": ()}
+STEPS = {"counts": COUNTS, "references": ("reference_genes", "log2"), "cpm": ("cpm", "log2"), "logged": ()}
 PANEL = ["gene0", "gene1", "gene2"]
 
 
@@ -45,9 +45,15 @@ def test_a_sample_gets_the_same_alone_and_in_any_table(kind, models, tmp_path):
         form.to_csv(tmp_path / "new.csv")
         assert predict(path, tmp_path / "new.csv").equals(table[:rows])
 
+
+@pytest.mark.parametrize("kind", ["counts", "cpm", "logged"])
+def test_a_model_of_all_genes_bears_the_loss_of_some(kind, models):
+    path, frame = models[kind], cohort(2, counts=kind != "logged").expression
     fewer = predict(path, frame.iloc[:, :90])
     assert predict(path, frame.iloc[3, :90]).equals(fewer[3:4])
-    np.testing.assert_allclose(fewer.p_tumour, table.p_tumour, atol=0 if kind == "logged" else 0.15)
+    np.testing.assert_allclose(
+        fewer.p_tumour, predict(path, frame).p_tumour, atol=0 if kind == "logged" else 0.15
+    )
 
 
 @pytest.mark.parametrize("kind", STEPS)
@@ -110,35 +116,44 @@ def test_missing_panel_genes_are_named_with_a_remedy_that_works(models, tmp_path
 
 
 OTHER_SCALES = {
-    "unlogged": ("logged", lambda X: 2**X),
     "times 1000": ("logged", lambda X: 1000 * X),
     "shifted": ("logged", lambda X: X + 2),
     "z-scores": ("logged", lambda X: (X - X.mean()) / X.std()),
     "log ratios": ("logged", lambda X: X - X.mean()),
     "gene effects": ("logged", lambda X: X + np.random.default_rng(0).normal(0, 1, X.shape[1])),
-    "logged counts": ("counts", lambda X: np.log2(X + 1)),
-    "centred counts": ("counts", lambda X: np.log2(X + 1) - np.log2(X + 1).mean()),
-    "counts of the panel": ("counts", lambda X: X[PANEL]),
+    "centred counts": ("references", lambda X: np.log2(X + 1) - np.log2(X + 1).mean()),
+    "gene lengths": ("references", lambda X: X / np.random.default_rng(0).lognormal(0, 0.7, X.shape[1])),
 }
 
 
 @pytest.mark.parametrize("name", OTHER_SCALES)
-def test_another_scale_is_standardised_or_refused(name, models):
+def test_another_platform_is_refused_unless_it_is_to_be_standardised(name, models):
     kind, change = OTHER_SCALES[name]
     new = cohort(2, n=60, counts=kind != "logged")
     frame = change(new.expression)
-    table, notes = predicted(models[kind], frame)
+    with pytest.raises(InputError, match=r"--scale own.*assumes about the training mix.*50% tumour"):
+        predict(models[kind], frame)
+    table, notes = predicted(models[kind], frame, scale="own")
     assert "standardised on its own" in notes
     assert (table.prediction == new.labels).mean() > 0.75
     with pytest.raises(InputError, match=r"20 or more.*have 19"):
-        predict(models[kind], frame[:19])
+        predict(models[kind], frame[:19], scale="own")
+
+
+@pytest.mark.parametrize("kind", STEPS)
+@pytest.mark.parametrize("rows", [slice(None), slice(1, None, 2), slice(1)], ids=["all", "one class", "one"])
+def test_a_log_that_is_taken_or_left_out_changes_no_call(kind, rows, models):
+    frame = cohort(2, counts=kind != "logged").expression[rows]
+    table, notes = predicted(models[kind], 2**frame - 1 if kind == "logged" else np.log2(frame + 1))
+    assert "log2" in notes
+    np.testing.assert_allclose(table.p_tumour, predict(models[kind], frame).p_tumour, atol=1e-5)
 
 
 def test_a_standardised_cohort_is_scored_as_z_scores_are(models):
     training, frame = cohort(1), cohort(2).expression
     svm = make_pipeline(StandardScaler(), SVC(kernel="linear")).fit(training.expression[PANEL], training.y)
     margins = svm[-1].decision_function(StandardScaler().fit_transform(frame[PANEL]))
-    table = predicted(models["logged"], frame + 5)[0]
+    table = predicted(models["logged"], frame + 5, scale="own")[0]
     np.testing.assert_allclose(table.p_tumour, expit(2 * 0.8 * margins), atol=1e-6)
 
 
@@ -150,7 +165,9 @@ def test_a_panel_of_counts_is_not_its_own_measure_of_depth(tmp_path):
     experiment = experiment_of(steps=COUNTS)
     experiment = replace(experiment, estimator=experiment.estimator | {"params": {"n_genes": 12}})
     path, new = saved(tmp_path / "model.json", with_twelve_markers(1), experiment), with_twelve_markers(2)
-    assert (predicted(path, new.expression.iloc[:, :12])[0].prediction == new.labels).mean() > 0.9
+    assert (
+        predicted(path, new.expression.iloc[:, :12], scale="own")[0].prediction == new.labels
+    ).mean() > 0.9
 
 
 @pytest.mark.parametrize(
@@ -167,15 +184,15 @@ def test_one_strange_sample_gets_no_call_and_changes_no_other(kind, change, mode
 def test_a_cohort_of_mixed_scales_is_refused(models):
     frame = cohort(2).expression
     with pytest.raises(InputError, match="look logged, unlike the rest"):
-        predict(models["logged"], pd.concat([frame[:10], 2 ** frame[10:]]))
+        predict(models["logged"], pd.concat([frame[:10], 2 ** frame[10:]]), scale="own")
 
 
-def test_the_user_can_overrule_the_judgement(models):
+def test_scale_same_overrules_the_check_of_the_cohort(models):
     frame = cohort(2).expression
-    table, notes = predicted(models["logged"], frame[:4] + 5, scale="same")
-    assert set(table.prediction) == {"tumour"}
-    assert not notes
-    assert "that was asked for" in predicted(models["logged"], frame, scale="own")[1]
+    shifted = frame + np.random.default_rng(0).normal(0, 0.7, 120)
+    with pytest.raises(InputError, match="No call was made"):
+        predict(models["logged"], shifted)
+    assert predicted(models["logged"], shifted, scale="same")[0].prediction.notna().mean() > 0.9
     assert "can go unnoticed" in predicted(models["logged"], frame[PANEL])[1]
 
 

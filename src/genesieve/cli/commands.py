@@ -110,7 +110,7 @@ def _parser() -> argparse.ArgumentParser:
         "--scale",
         choices=["auto", "same", "own"],
         default="auto",
-        help="same: as in training; own: standardise the cohort; default: judge by the values",
+        help="own: standardise the cohort, which assumes the training mix of classes; same: convert no unit",
     )
     predict.add_argument(
         "--code-dir", metavar="DIR", help="let the model run your own methods' code, from here"
@@ -130,9 +130,16 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _config(name: str, options: argparse.Namespace) -> dict[str, Any]:
-    from genesieve.config.loading import parse_yaml, read_config
+    from genesieve.config.loading import read_config
 
-    config = read_config(name)
+    return read_config(name) | _settings(options)
+
+
+def _settings(options: argparse.Namespace) -> dict[str, Any]:
+    """The top-level keys of a config that the options set."""
+    from genesieve.config.loading import parse_yaml
+
+    config: dict[str, Any] = {}
     for setting in getattr(options, "settings", None) or []:
         config |= parse_yaml(
             setting.replace("=", ": ", 1), f"--config {without_secrets(setting).partition('=')[0]}"
@@ -195,25 +202,23 @@ def _inspect(options: argparse.Namespace, _: list[str]) -> int:
 
 
 def _compare(options: argparse.Namespace, rest: list[str]) -> int:
-    from genesieve.cli.compare import Request, write_comparison
-    from genesieve.cli.launch import launch
+    from genesieve.cli.compare import Request, comparison
+    from genesieve.cli.own_data import run_analysis
 
     methods, settings = _methods(options), _given(options, "repeats", "metric", "max_genes")
     asked = Request(
         _read_options(options), options.task, methods, settings, options.probe_map, options.validate_on
     )
-    return launch(_config(str(write_comparison(asked, options.outdir)), options), rest)
+    return run_analysis(comparison(asked), _settings(options), rest)
 
 
 def _discover(options: argparse.Namespace, rest: list[str]) -> int:
-    from genesieve.cli.discover import write_discovery
-    from genesieve.cli.launch import launch
+    from genesieve.cli.discover import discovery
+    from genesieve.cli.own_data import run_analysis
 
     settings = _given(options, "k", "repeats")
-    path = write_discovery(
-        _read_options(options), _methods(options), settings, options.probe_map, options.outdir
-    )
-    return launch(_config(str(path), options), rest)
+    analysis = discovery(_read_options(options), _methods(options), settings, options.probe_map)
+    return run_analysis(analysis, _settings(options), rest)
 
 
 def _predict(options: argparse.Namespace, _: list[str]) -> int:

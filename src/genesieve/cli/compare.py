@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from genesieve.cli.own_data import catalogue_names, method_entries, name_of, probe_map_entry, save_config
+from genesieve.cli.own_data import Analysis, catalogue_names, method_entries, name_of, probe_map_entry
 from genesieve.config.experiment import usual_repeats
 from genesieve.config.methods import method_catalogue
 from genesieve.data.dataset import Dataset
@@ -42,8 +42,7 @@ class Request(NamedTuple):
     """The expression and the labels of each."""
 
 
-def write_comparison(asked: Request, outdir: str | None) -> Path:
-    """Read the files, say what will be done, and save the config."""
+def comparison(asked: Request) -> Analysis:
     files = asked.files
     dataset = read_dataset(**files)
     if dataset.classes is None:
@@ -64,7 +63,9 @@ def write_comparison(asked: Request, outdir: str | None) -> Path:
                 "classification."
             )
     studies = {task: _study(task, name, dataset, names, asked.settings) for task, names in methods.items()}
-    return save_config(dataset, {name: entry} | cohorts, studies, outdir)
+    if "classification" in studies and "median_ratio" in steps:
+        studies["classification"] = {"reference_genes": True} | studies["classification"]
+    return Analysis(dataset, {name: entry} | cohorts, studies)
 
 
 def _cohorts(asked: Request, training: str) -> dict[str, dict[str, str]]:

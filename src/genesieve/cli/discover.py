@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from genesieve.cli.own_data import catalogue_names, method_entries, name_of, probe_map_entry, save_config
+from genesieve.cli.own_data import Analysis, catalogue_names, method_entries, name_of, probe_map_entry
 from genesieve.config.studies import ks_from
 from genesieve.data.sample_annotations import Annotations, read_annotated
 from genesieve.data.scale import suggest_preprocessing
@@ -15,14 +15,10 @@ from genesieve.evaluation.tasks.task import DISCOVERY
 MANY_SAMPLES = 5000
 
 
-def write_discovery(
-    files: dict[str, str],
-    asked: list[str],
-    settings: dict[str, Any],
-    probe_map: str | None,
-    outdir: str | None,
-) -> Path:
-    """Read the files, say what will be done, and save the config. `files` are keys of a dataset entry."""
+def discovery(
+    files: dict[str, str], asked: list[str], settings: dict[str, Any], probe_map: str | None
+) -> Analysis:
+    """`files` are keys of a dataset entry."""
     methods = catalogue_names(asked) or list(DISCOVERY.study_defaults["methods"])
     wanted = ks_from(settings["k"], "--k") if "k" in settings else None
     options = dict(files)
@@ -48,4 +44,4 @@ def write_discovery(
         "methods": method_entries(methods, Splits.of(dataset, DISCOVERY.experiment({}))),
     }
     datasets = {name: entry | probe_map_entry(dataset, probe_map)}
-    return save_config(dataset, datasets, {DISCOVERY.name: study}, outdir)
+    return Analysis(dataset, datasets, {DISCOVERY.name: study})

@@ -6,9 +6,11 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from genesieve.config.loading import bundled, outdir_of
 from genesieve.config.schema import checked
@@ -19,7 +21,8 @@ from genesieve.errors import InputError
 from genesieve.files import ANY_DIGEST, WORKFLOW, digest, write_text
 from genesieve.planning.inputs import Inputs
 from genesieve.planning.job_logs import LAUNCHED, failure_summary, failures
-from genesieve.planning.options import looks_only
+from genesieve.planning.lock import lock_folder
+from genesieve.planning.options import CREATES_ENVIRONMENTS, looks_only
 from genesieve.planning.ownership import refuse_overwrites
 
 OWN_LOGGING = ("--verbose", "--printshellcmds", "-p", "--logger")
@@ -39,20 +42,25 @@ def fetch(written: dict[str, Any]) -> dict[str, str]:
     return Inputs(config).fetch(studies, full_urls(written))
 
 
-def launch(written: dict[str, Any], snakemake_options: list[str]) -> int:
+def launch(
+    written: dict[str, Any], snakemake_options: list[str], on_locked: Callable[[], None] = lambda: None
+) -> int:
+    """`on_locked` runs once the output folder is this run's to write to."""
     config, faults = checked(written), Faults()
     outdir, studies = config["base_dir"] / outdir_of(config), studies_of(config, faults).values()
     refuse_overwrites(outdir, studies)
     if looks_only(snakemake_options):
-        return subprocess.call(_command(_save(config, outdir), outdir, snakemake_options))
-    # Here, since a failed `fetch` job would hold up the tables of what did arrive. The plan names any faults.
-    failed = {} if faults else Inputs(config).fetch(studies, full_urls(written))
-    config |= {"failed_downloads": failed, "offline": True}
+        return _describe(config, outdir, snakemake_options)
     if not any(option.startswith(OWN_LOGGING) for option in snakemake_options):
         snakemake_options = [*snakemake_options, "--logger", "genesieve"]
 
-    started = time.time()
-    status = _snakemake(_command(_save(config, outdir), outdir, snakemake_options))
+    with lock_folder(outdir) as lock:
+        on_locked()
+        # Here, since a failed `fetch` job would hold up the tables of what did arrive.
+        failed = {} if faults else Inputs(config).fetch(studies, full_urls(written))
+        config |= {"failed_downloads": failed, "offline": True}
+        started = time.time()
+        status = _snakemake(_command(_save(config, outdir), outdir, snakemake_options), lock)
     for summary in () if status else outdir.glob(f"work/report/{ANY_DIGEST}.txt"):
         print(summary.read_text(encoding="utf-8"))
         print(f"Report: {outdir / 'report.html'}\nTables and figures: {outdir}", flush=True)
@@ -74,10 +82,23 @@ def launch(written: dict[str, Any], snakemake_options: list[str]) -> int:
     return status or (JOB_FAILED if failed.keys() - extras else 0)
 
 
-def _save(config: dict[str, Any], outdir: Path) -> Path:
+def _describe(config: dict[str, Any], outdir: Path, options: list[str]) -> int:
+    """A dry run or the like. Snakemake keeps notes in its working folder, so that is a temporary one."""
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        if CREATES_ENVIRONMENTS in options:
+            command = _command(_save(config, scratch), outdir, options)
+        else:
+            if outdir.is_dir():
+                (scratch / "results").symlink_to(outdir)
+            command = _command(_save(config, scratch, "results"), scratch, options)
+        return subprocess.call(command, env=_environment())
+
+
+def _save(config: dict[str, Any], folder: Path, outdir: str = ".") -> Path:
     """Named by its content, since queued cluster jobs read it long after a later command has started."""
-    text = json.dumps(config | {"outdir": "."}, ensure_ascii=False, indent=1, default=str)
-    path = outdir / "work" / "configs" / f"{digest(text)}.json"
+    text = json.dumps(config | {"outdir": outdir}, ensure_ascii=False, indent=1, default=str)
+    path = folder / "work" / "configs" / f"{digest(text)}.json"
     write_text(path, text)
     return path
 
@@ -112,8 +133,17 @@ def _profile(name: str) -> str:
     return name
 
 
-def _snakemake(command: list[str]) -> int:
-    with subprocess.Popen(command, env=os.environ | {LAUNCHED: "1"}) as process:
+def _environment() -> dict[str, str]:
+    """Jobs run inside the output folder, where a relative PYTHONPATH would mean something else."""
+    if not (folders := os.environ.get("PYTHONPATH")):
+        return dict(os.environ)
+    absolute = (str(Path(folder).absolute()) for folder in folders.split(os.pathsep))
+    return os.environ | {"PYTHONPATH": os.pathsep.join(absolute)}
+
+
+def _snakemake(command: list[str], lock: IO[str]) -> int:
+    """Snakemake shares the lock, which so lasts even if the launcher alone is killed."""
+    with subprocess.Popen(command, env=_environment() | {LAUNCHED: "1"}, pass_fds=[lock.fileno()]) as process:
         earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         try:
             return process.wait()

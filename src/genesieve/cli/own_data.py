@@ -1,17 +1,18 @@
 """What `compare` and `discover` share: the output folder for a user's files, and the config saved in it."""
 
 import io
-import itertools
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
 
+from genesieve.cli.launch import launch
 from genesieve.config.datasets import platform_of
 from genesieve.config.loading import read_config
 from genesieve.config.methods import method_catalogue
+from genesieve.config.saved import HEADER, has_header
 from genesieve.config.schema import checked
 from genesieve.config.settings import Faults
 from genesieve.config.studies import studies_of
@@ -19,39 +20,50 @@ from genesieve.data.dataset import Dataset
 from genesieve.data.describe import describe
 from genesieve.errors import InputError, unknown
 from genesieve.evaluation.splits import Splits
-from genesieve.files import write_text
-from genesieve.planning.ownership import refuse_overwrites, set_aside_other_studies
+from genesieve.files import keep_numbered, write_text
+from genesieve.planning.earlier import set_aside
+from genesieve.planning.ownership import ours, refuse_overwrites, study_folders
 
-HEADER = "# Edit this, then run it again with `genesieve run` and this file's path.\n"
 EXTENSION = re.compile(r"(\.[a-z][a-z0-9]*)?(\.(gz|bz2|xz|zst|zip))?$", re.IGNORECASE)
 
 Entries = dict[str, dict[str, Any]]
 
 
-def save_config(dataset: Dataset, datasets: Entries, studies: Entries, outdir: str | None) -> Path:
-    """Save the config, and say what will be done. The first of `datasets` is the entry of `dataset`."""
-    name, entry = next(iter(datasets.items()))
-    entry["shape"] = list(dataset.matrix.shape)
-    folder = Path(outdir).expanduser() if outdir else _folder(name, entry)
-    config = {"name": name, "base_dir": str(Path.cwd()), "outdir": str(folder), "seed": 0}
-    config |= {"datasets": datasets, "studies": studies}
+class Analysis(NamedTuple):
+    """What a command makes of a user's files."""
+
+    dataset: Dataset
+    datasets: Entries
+    """The first is the entry of `dataset`."""
+    studies: Entries
+
+
+def run_analysis(analysis: Analysis, settings: dict[str, Any], snakemake_options: list[str]) -> int:
+    """Say what will be done, save the config and run it. `settings` are top-level keys, for this run."""
+    name, entry = next(iter(analysis.datasets.items()))
+    entry["shape"] = list(analysis.dataset.matrix.shape)
+    folder = Path(settings["outdir"]) if "outdir" in settings else _folder(name, entry)
+    config = {"name": name, "base_dir": str(Path.cwd()), "seed": settings.get("seed", 0)}
+    config |= {"datasets": analysis.datasets, "studies": analysis.studies}
     faults = Faults()
-    specs = studies_of(checked(config), faults).values()
+    studies = studies_of(checked(config), faults).values()
     if faults:
         raise InputError("\n".join(faults.values()))
-    yaml, text = YAML(), io.StringIO()
-    yaml.default_flow_style = None
-    yaml.representer.ignore_aliases = lambda *_: True
-    yaml.dump(config, text)
     path = folder / "config.yaml"
-    refuse_overwrites(folder, specs, [] if _is_ours(path) else [path])
-    if _is_ours(path) and not _asks_the_same(path, entry):
-        for moved in set_aside_other_studies(folder, studies):
-            print(f"The results of the earlier data were moved to {moved}.")
-    _save(path, HEADER + text.getvalue())
-    print(describe(dataset))
-    print(f"\nUsing the suggested preprocessing. To change anything, edit {path} and run it.\n")
-    return path
+    refuse_overwrites(folder, studies, [] if has_header(path) else [path])
+    print(describe(analysis.dataset), end="\n\n", flush=True)
+
+    def save() -> None:
+        if has_header(path) and not _asks_the_same(path, entry):
+            set_aside(
+                folder,
+                {study.name: "they are of other data" for study in filter(ours, study_folders(folder))},
+            )
+        _save(path, config)
+        print(f"Using the suggested preprocessing. To change anything, edit {path} and run it.\n", flush=True)
+
+    place = {"outdir": str(folder), "code_dir": str(folder.resolve())}
+    return launch(config | place | settings, snakemake_options, on_locked=save)
 
 
 def catalogue_names(asked: list[str]) -> list[str]:
@@ -90,10 +102,10 @@ def _folder(name: str, files: dict[str, str]) -> Path:
     """results/<name>, or <name>-2 and so on where that holds the results of other data or other classes."""
     folders = [Path("results", name), *(Path("results", f"{name}-{number}") for number in range(2, 1000))]
     for folder in folders:
-        if _is_ours(folder / "config.yaml") and _asks_the_same(folder / "config.yaml", files):
+        if has_header(folder / "config.yaml") and _asks_the_same(folder / "config.yaml", files):
             return folder
     for folder in folders:
-        if not (_is_ours(folder / "config.yaml") or (folder / "work" / "sections").exists()):
+        if not (has_header(folder / "config.yaml") or (folder / "work" / "sections").exists()):
             return folder
     raise InputError(f"results/{name} and the numbered folders beside it are taken. Give --outdir.")
 
@@ -109,14 +121,13 @@ def _question(entry: dict[str, Any]) -> list[Any]:
     return [*paths, entry.get("label_column"), entry.get("layer")]
 
 
-def _is_ours(config: Path) -> bool:
-    return config.is_file() and not config.is_symlink() and HEADER.strip().encode() in config.read_bytes()
-
-
-def _save(path: Path, text: str) -> None:
+def _save(path: Path, config: dict[str, Any]) -> None:
     """A different config that is there already may hold the user's edits, so it is kept."""
+    yaml, stream = YAML(), io.StringIO()
+    yaml.default_flow_style = None
+    yaml.representer.ignore_aliases = lambda *_: True
+    yaml.dump(config, stream)
+    text = f"{HEADER}# Its results go to the folder that it lies in.\n{stream.getvalue()}"
     if path.exists() and path.read_bytes() != text.encode():
-        backups = (path.with_name(f"config.{number}.yaml") for number in itertools.count(1))
-        backup = path.rename(next(backup for backup in backups if not backup.exists()))
-        print(f"The earlier {path.name} is kept as {backup}.")
+        print(f"The earlier {path.name} is kept as {keep_numbered(path)}.")
     write_text(path, text)

@@ -22,6 +22,7 @@ PLAIN_STEPS = (
     "log2",
     "cpm",
     "median_ratio",
+    "reference_genes",
     "standardize_genes",
     "standardize_samples",
     "minmax",

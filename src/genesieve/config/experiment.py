@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -16,6 +17,7 @@ RUNS = "runs"
 RESTARTS_IN_FOLDS = 3
 SUGGESTED = "suggested"
 """In place of preprocessing steps that cannot be known until the data have been read."""
+SUGGESTED_FOR_PANELS = "suggested, with reference genes"
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,12 @@ class Experiment:
 def usual_repeats(n_samples: int) -> int:
     """The luck of a split fades as the samples grow. That of a start does not, and three repeats show it."""
     return min(max(math.ceil(3000 / max(n_samples, 1)), 3), 10)
+
+
+def with_reference_genes(steps: Sequence[Step]) -> tuple[Step, ...]:
+    """The steps, with depth corrected by a few genes, so that a panel can be measured without the rest."""
+    replacements = {"median_ratio": "reference_genes", SUGGESTED: SUGGESTED_FOR_PANELS}
+    return tuple(replacements.get(step, step) if isinstance(step, str) else step for step in steps)
 
 
 def _value_order(value: Any) -> tuple[int, float, str]:

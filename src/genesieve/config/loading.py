@@ -8,6 +8,7 @@ from typing import Any
 
 from ruamel.yaml import YAML, MappingNode, Node, ScalarNode, YAMLError
 
+from genesieve.config.saved import own_outdir
 from genesieve.config.urls import URL, without_secrets
 from genesieve.data.readers.text import decoded, signature
 from genesieve.errors import InputError, unknown
@@ -87,7 +88,9 @@ def read_config(name: str | Path) -> dict[str, Any]:
         raise unknown("config", name, BUNDLED)
     signature(path)  # explains a file that cannot be opened
     text = PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), decoded(path.read_bytes(), path))
-    return {"name": path.stem, "code_dir": str(path.resolve().parent), **parse_yaml(text, path)}
+    config = {"name": path.stem, "code_dir": str(path.resolve().parent), **parse_yaml(text, path)}
+    outdir = own_outdir(path, config)
+    return config | {"outdir": str(outdir)} if outdir else config
 
 
 def outdir_of(config: Mapping[str, Any]) -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from genesieve.config.datasets import DatasetScope, catalogue_file, local_file, with_steps
-from genesieve.config.experiment import Experiment, usual_repeats
+from genesieve.config.experiment import SUGGESTED, Experiment, usual_repeats, with_reference_genes
 from genesieve.config.loading import BUNDLED, read_config
 from genesieve.config.methods import method_catalogue, with_current_paths
 from genesieve.config.published import side_fits
@@ -144,6 +144,9 @@ def _suited(dataset: DatasetSpec, task: Task, study: Entry) -> DatasetSpec:
     """The dataset as the study takes it. Without labels, there is nothing to validate."""
     if not dataset.has_own_steps and (steps := task.usual_steps(dataset.steps)) != dataset.steps:
         dataset = with_steps(dataset, steps)
+    # Steps that a config spells out stand as they are, unless the study asks.
+    if study.get("reference_genes", _recommends_panel(study, task) and SUGGESTED in dataset.steps):
+        dataset = replace(dataset, steps=with_reference_genes(dataset.steps))
     if "top_variance" in study:
         dataset = replace(dataset, steps=(*dataset.steps, {"top_variance": study["top_variance"]}))
     return dataset if task.needs_labels else replace(dataset, validate_on=())
@@ -169,8 +172,12 @@ def _max_genes(study: Entry, task: Task, place: str) -> float | None:
         raise InputError(f"{place}: {task.name} has no {study['metric']}. Use balanced_accuracy or accuracy.")
     if not task.saves_models and "max_genes" in study:
         raise InputError(f"{place}: only classification recommends a panel. Leave out max_genes.")
-    # A paper's methods stand as published, unless a panel is asked for.
-    return study.get("max_genes", math.inf if task.saves_models and "paper" not in study else None)
+    return study.get("max_genes", math.inf) if _recommends_panel(study, task) else None
+
+
+def _recommends_panel(study: Entry, task: Task) -> bool:
+    """A paper's methods stand as published, unless a panel is asked for."""
+    return task.saves_models and ("paper" not in study or "max_genes" in study)
 
 
 def _repeats(study: Entry, dataset: DatasetSpec) -> Entry:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from genesieve.config.experiment import SUGGESTED, Step
+from genesieve.config.experiment import SUGGESTED, SUGGESTED_FOR_PANELS, Step, with_reference_genes
 from genesieve.data.archive import read_archive, write_archive
 from genesieve.data.matrices import Matrix
 from genesieve.errors import InputError
@@ -89,7 +89,15 @@ class Dataset:
 
     def spelt_out(self, steps: Sequence[Step]) -> list[Step]:
         """The steps, with this dataset's suggested ones in place of `SUGGESTED`."""
-        return [own for step in steps for own in (self.suggested_steps if step == SUGGESTED else [step])]
+        spelt: list[Step] = []
+        for step in steps:
+            if step == SUGGESTED:
+                spelt += self.suggested_steps
+            elif step == SUGGESTED_FOR_PANELS:
+                spelt += with_reference_genes(self.suggested_steps)
+            else:
+                spelt.append(step)
+        return spelt
 
     def take_samples(self, rows: Sequence[int] | np.ndarray) -> Dataset:
         return replace(

@@ -9,10 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.matrices import Matrix
+from genesieve.data.matrices import Matrix, dense, varying_genes
 
 COPY_NUMBER = re.compile(r"#\d+$")
 ENSEMBL_VERSION = re.compile(r"^(ENS[A-Z]*G\d{11})\.\d+")
+MANY_GENES = 30
 
 
 class Genes(NamedTuple):
@@ -45,6 +46,21 @@ def matches(wanted: Genes, present: Genes) -> list[list[int]]:
         for copy, gene in enumerate(copies):
             found[gene] = [same[copy]] if len(same) == len(copies) else same
     return found
+
+
+def without_empty_copies(X: Matrix, found: list[list[int]]) -> list[list[int]]:
+    """Of a gene's several columns, those with values. GENCODE's `_PAR_Y` copies, for one, never have any."""
+    shared = sorted({column for columns in found if len(columns) > 1 for column in columns})
+    if not shared:
+        return found
+    values = dense(X[:, shared])
+    has_value = np.abs(values) > 0
+    if isinstance(X, np.ndarray) and X.shape[1] >= MANY_GENES:
+        has_value &= values > np.fmin.reduce(X, axis=1)[:, None]  # on a log scale, the lowest stands for 0
+    if len(values) > 2:
+        has_value &= varying_genes(values)
+    empty = set(np.compress(~has_value.any(axis=0), shared).tolist())
+    return [[column for column in columns if column not in empty] or columns for columns in found]
 
 
 def gathered(X: Matrix, found: list[list[int]]) -> Matrix:

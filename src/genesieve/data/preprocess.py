@@ -67,7 +67,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
             elif name == "keep_genes":
                 wanted &= np.isin(self.kept_, self._positions_of(value))
             else:
-                X = self._learn(name, X, value)
+                X = self._learn(name, X, wanted if name == "reference_genes" else value)
                 wanted &= varying_genes(X)
         return self._keep(wanted, X)
 

@@ -11,13 +11,18 @@ from genesieve.data.matching import Genes, gathered, matches
 from genesieve.data.matrices import dense
 from genesieve.data.probe_maps import gene_symbols
 from genesieve.data.samples import donors
+from genesieve.data.scale import on_log_scale
 from genesieve.errors import InputError, counted, first_few
 
-MOST_COMPARED, FEWEST_COMPARED = 300, 20
+MOST_COMPARED, FEWEST_COMPARED = 1000, 20
+IDENTICAL, IN_ONE_UNIT, IN_TWO_UNITS = 0.9999, 0.98, 0.8
+"""The least correlation of a copy. The class means of a small cohort add noise to the last."""
+GAP = 1 / 3
+"""Unless it is identical, a copy lies within this share of the distance to the next patient."""
 
 
 def on_shared_genes(datasets: Mapping[str, Dataset], probe_maps: Mapping[str, Path]) -> Dataset:
-    """The first dataset, on the genes that all the others have. Their values decide nothing else."""
+    """The first dataset, on the genes that all the others have measured. Their values decide nothing else."""
     genes = {name: Genes.of(own, gene_symbols(own, probe_maps.get(name))) for name, own in datasets.items()}
     (first, training), *cohorts = datasets.items()
     shared = np.ones(len(training.genes), dtype=bool)
@@ -31,6 +36,8 @@ def on_shared_genes(datasets: Mapping[str, Dataset], probe_maps: Mapping[str, Pa
                 f"{first} the same classes with keep_classes, or use `genesieve predict`."
             )
         found = matches(genes[first], genes[name])
+        has_values = (abs(cohort.matrix) > 0).sum(axis=0) > 0  # a merge fills in absent genes with zeros
+        found = [[column for column in columns if has_values[column]] for columns in found]
         shared &= list(map(bool, found))
         if not shared.any():
             raise InputError(
@@ -41,8 +48,8 @@ def on_shared_genes(datasets: Mapping[str, Dataset], probe_maps: Mapping[str, Pa
         if common := _common_samples(training, cohort, found):
             raise InputError(
                 f"{name} cannot validate {first}, since it has {counted(len(common), 'sample')} of the "
-                f"training data or of the same patients: {first_few(common)}. Remove them from one of the "
-                "two."
+                f"training data, perhaps under other names or in another unit, or of the same patients: "
+                f"{first_few(common)}. Remove them from one of the two."
             )
     names = " and ".join(name for name, _ in cohorts)
     note = f"Kept the {shared.sum():,} of {counted(len(shared), 'gene')} that are also in {names}."
@@ -66,18 +73,37 @@ def _common_samples(training: Dataset, cohort: Dataset, found: list[list[int]]) 
     known = set(donors(training.samples)) - {""}
     common = np.array([donor in known for donor in donors(cohort.samples)])
     genes = np.flatnonzero(list(map(bool, found)))
-    genes = genes[:: len(genes) // MOST_COMPARED + 1]
     if len(genes) >= FEWEST_COMPARED:
-        ours, theirs = (
-            dense(training.matrix[:, genes]),
-            dense(gathered(cohort.matrix, [found[gene] for gene in genes])),
-        )
-        profiles = {row.tobytes() for row in _rounded(ours)}
-        common |= [
-            row.tobytes() in profiles and len(set(row)) > FEWEST_COMPARED / 2 for row in _rounded(theirs)
-        ]
+        logs = on_log_scale(training)
+        # A change of unit bends the weak genes, through the 1 that is added before the log.
+        strong = genes[np.argsort(-logs.mean(axis=0)[genes], kind="stable")][: max(len(genes) // 2, 100)]
+        strong = strong[:: len(strong) // MOST_COMPARED + 1]
+        ours = dense(logs[:, strong])
+        theirs = dense(gathered(on_log_scale(cohort), [found[gene] for gene in strong]))
+        # In one unit, both cohorts can be measured from the training mean. In two, each needs its own means.
+        centre = ours.mean(axis=0)
+        common |= _copies(ours - centre, theirs - centre, training.group_codes, IN_ONE_UNIT)
+        ours, theirs = _within_classes(ours, training.y), _within_classes(theirs, cohort.y)
+        common |= _copies(ours, theirs, training.group_codes, IN_TWO_UNITS)
     return [cohort.samples[row] for row in np.flatnonzero(common)]
 
 
-def _rounded(values: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(np.nan_to_num(values), dtype=np.float32)
+def _within_classes(logs: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """What is left of each sample without its class, and without the offset and scale of each gene."""
+    means = np.array([logs[y == label].mean(axis=0) for label in range(y.max() + 1)])
+    residuals = logs - means[y]
+    return residuals / np.maximum(residuals.std(axis=0), 1e-9)
+
+
+def _copies(ours: np.ndarray, theirs: np.ndarray, groups: np.ndarray, least: float) -> np.ndarray:
+    """Which of their samples correlate closely with one of our groups, and far less with the next."""
+    correlations = _unit_rows(theirs) @ _unit_rows(ours).T
+    best = correlations.max(axis=1)
+    is_other_group = groups != groups[correlations.argmax(axis=1), None]
+    runner_up = correlations.max(axis=1, where=is_other_group, initial=0)
+    return (best > IDENTICAL) | ((best > least) & (1 - best < GAP * (1 - runner_up)))
+
+
+def _unit_rows(values: np.ndarray) -> np.ndarray:
+    centred = values - values.mean(axis=1, keepdims=True)
+    return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-9)

@@ -12,6 +12,8 @@ import numpy as np
 from genesieve.data.matrices import Matrix, dense, extremes, per_gene, per_sample, stored
 from genesieve.errors import InputError
 
+N_REFERENCE_GENES = 10
+
 Learnt = dict[str, Any]
 """Numbers and arrays only, so that a fitted step can be stored as data."""
 
@@ -75,7 +77,7 @@ def _row_medians(values: np.ndarray) -> np.ndarray:
     return (ordered[:, (n - 1) // 2] + ordered[:, n // 2]) / 2
 
 
-def _learn_reference(training: Matrix, _: Any) -> Learnt:
+def _learn_typical_sample(training: Matrix, _: Any) -> Learnt:
     """The genes to take a median over, and their values in a typical sample whose total is `target`."""
     _refuse_negatives(training, "median_ratio")
     totals = training.sum(axis=1)
@@ -99,6 +101,37 @@ def _learn_reference(training: Matrix, _: Any) -> Learnt:
     return {"columns": columns[reliable], "reference": reference[reliable] * target / total, "target": target}
 
 
+def _learn_reference_genes(training: Matrix, preferred: np.ndarray) -> Learnt:
+    """As for `median_ratio`, but only the steadiest gene at each of a few levels of expression.
+
+    Genes of one level could not show that new samples are in another unit. `preferred` marks the genes to
+    choose from, if enough of them will do.
+    """
+    typical = _learn_typical_sample(training, None)
+    columns, reference = typical["columns"], typical["reference"]
+    if len(columns) <= N_REFERENCE_GENES:
+        return typical
+    ratios = dense(_take_genes(training, columns)) / reference
+    logs = np.log(np.maximum(ratios, 1e-3))
+    departures = logs - _row_medians(logs)[:, None]
+    spreads = departures.std(axis=0)
+
+    # A gene at an array's floor or ceiling is steady only because it measures nothing.
+    n_extreme = np.count_nonzero((ratios == ratios.min(axis=0)) | (ratios == ratios.max(axis=0)), axis=0)
+    is_measured = n_extreme <= 2 + 0.1 * len(ratios)
+    choices = (is_measured & preferred[columns], is_measured)
+    candidates = next(
+        (np.flatnonzero(fit) for fit in choices if fit.sum() >= 3 * N_REFERENCE_GENES),
+        np.arange(len(columns)),
+    )
+    by_level = candidates[np.argsort(-reference[candidates], kind="stable")]
+    # The weaker half is noisy in a shallow sample.
+    strong = by_level[: max(len(by_level) // 2, 3 * N_REFERENCE_GENES)]
+    chosen = np.sort([level[spreads[level].argmin()] for level in np.array_split(strong, N_REFERENCE_GENES)])
+    usual_values = reference[chosen] * np.exp(np.median(departures[:, chosen], axis=0))
+    return typical | {"columns": columns[chosen], "reference": usual_values}
+
+
 def _median_ratio(X: Matrix, columns: np.ndarray, reference: np.ndarray, target: float) -> Matrix:
     """Divides by Anders and Huber's size factors, or by totals for samples with too many zeros."""
     _refuse_negatives(X, "median_ratio")
@@ -108,6 +141,18 @@ def _median_ratio(X: Matrix, columns: np.ndarray, reference: np.ndarray, target:
         sizes = np.where(np.mean(ratios > 0, axis=1) > 0.75, _row_medians(ratios), sizes)
     values = stored(X)
     values /= per_sample(np.where(sizes > 0, sizes, 1), X)
+    return X
+
+
+def _by_reference_genes(X: Matrix, columns: np.ndarray, reference: np.ndarray, target: float) -> Matrix:
+    """As `_median_ratio`, but no other gene has a say. A reference gene at 0 was not measured."""
+    if not len(columns):
+        return _median_ratio(X, columns, reference, target)
+    _refuse_negatives(X, "reference_genes")
+    ratios = dense(_take_genes(X, columns)) / reference
+    sizes = np.ma.median(np.ma.masked_equal(ratios, 0), axis=1).filled(1)
+    values = stored(X)
+    values /= per_sample(sizes, X)
     return X
 
 
@@ -155,7 +200,8 @@ def _shift(X: Matrix, low: np.ndarray) -> Matrix:
 STEPS = {
     "log2": Operation(_log2),
     "cpm": Operation(_cpm, needs_all_genes=True),
-    "median_ratio": Operation(_median_ratio, _learn_reference, needs_all_genes=True),
+    "median_ratio": Operation(_median_ratio, _learn_typical_sample, needs_all_genes=True),
+    "reference_genes": Operation(_by_reference_genes, _learn_reference_genes, needs_all_genes=True),
     "floor": Operation(_clip, lambda training, value: {"low": value}),
     "ceiling": Operation(_clip, lambda training, value: {"high": value}),
     "standardize_genes": Operation(_standardize_genes, _learn_moments),

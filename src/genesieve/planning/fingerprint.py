@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
-from importlib.machinery import PathFinder
+from importlib.machinery import EXTENSION_SUFFIXES, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,7 +30,7 @@ class Code:
 @cache
 def module_code(module: str) -> Code:
     """One of the package's modules, all that it imports, and the numerical libraries' versions."""
-    return _code_from(_own_files(module), PACKAGE.parent)
+    return _code_from(_own_files(module))
 
 
 def part_code(dotted_name: str) -> Code:
@@ -41,20 +41,27 @@ def part_code(dotted_name: str) -> Code:
 def class_code(dotted_name: str, code_dir: Path) -> Code | None:
     """The code behind a class or function, found without importing it. None if there is no such module."""
     module = dotted_name.rpartition(".")[0]
-    top = module.partition(".")[0]
-    if top == "genesieve":
+    if module.partition(".")[0] == "genesieve":
         return module_code(module) if _own_files(module) else None
+    files, version = _located(module, code_dir)
+    if version:
+        return Code(version)
+    return _code_from(files, code_dir) if files else None
+
+
+@cache
+def _located(module: str, code_dir: Path) -> tuple[list[Path], str]:
+    """The files that importing a module runs or, for an installed library, what stands for its version."""
+    top = module.partition(".")[0]
     if top in NUMERICAL_LIBRARIES or top in sys.stdlib_module_names:
-        return Code(top)
-    # A job appends `code_dir` to its path, so an installed module of the same name comes first.
-    found = top and (find_spec(top) or PathFinder.find_spec(top, [str(code_dir)]))
-    if not found:
-        return None
-    root = Path(next(iter(found.submodule_search_locations or []), found.origin or "")).parent
-    if root.name in ("site-packages", "dist-packages") and (distributions := _distributions().get(top)):
-        return Code(digest([_version(name) for name in sorted(distributions)]))
-    files = _module_files(module, root)
-    return _code_from(files, root) if files else None
+        return [], top
+    # A job appends `code_dir` to its path, so a module that is installed or on PYTHONPATH comes first.
+    if top in ("", "__main__") or not (found := find_spec(top) or PathFinder.find_spec(top, [str(code_dir)])):
+        return [], ""
+    roots = [Path(place).parent for place in found.submodule_search_locations or [found.origin or ""]]
+    if roots[0].name in ("site-packages", "dist-packages") and (distributions := _distributions().get(top)):
+        return [], digest([_version(name) for name in sorted(distributions)])
+    return [file for root in roots for file in _module_files(module, root)], ""
 
 
 @cache
@@ -64,8 +71,8 @@ def folder_hash(folder: Path) -> str:
     return digest([(path.relative_to(folder), file_hash(path)) for path in files])
 
 
-def _code_from(start: Iterable[Path], root: Path) -> Code:
-    files, logic, pending = {}, [], list(start)
+def _code_from(start: Iterable[Path], code_dir: Path = PACKAGE) -> Code:
+    files, logic, versions, pending = {}, [], set(), list(start)
     while pending:
         if (path := pending.pop()) in files or path in IGNORED:
             continue
@@ -76,14 +83,16 @@ def _code_from(start: Iterable[Path], root: Path) -> Code:
         for level, module in imports:
             if level:
                 pending += _module_files(module, path.parents[level - 1])
-            elif module.partition(".")[0] != "genesieve":
-                pending += _module_files(module, root) if root != PACKAGE.parent else []
             elif path.is_relative_to(PACKAGE):
                 pending += _own_files(module)
-            else:
+            elif module.partition(".")[0] == "genesieve":
                 # The package's exports are found at run time, so a user's file may reach any of them.
                 pending += [*_own_files(module), *(PACKAGE / "methods").rglob("*.py")]
-    return Code(digest(sorted(logic), _library_versions()), files)
+            else:
+                imported, version = _located(module, code_dir)
+                pending += imported
+                versions.add(version)
+    return Code(digest(sorted(logic), sorted(versions), _library_versions()), files)
 
 
 @cache
@@ -91,7 +100,7 @@ def _read(source: bytes) -> tuple[str, list[tuple[int, str]]]:
     """A hash of a file's logic, and each name that it imports, with its number of leading dots."""
     try:
         tree = ast.parse(source)
-    except SyntaxError, ValueError:  # the checks before the fits explain it
+    except SyntaxError, ValueError:  # a compiled module, or a fault that the checks before the fits explain
         return digest(source), []
     imports = []
     for node in _statements(tree):
@@ -120,14 +129,16 @@ def _is_docstring(line: ast.stmt) -> bool:
 @cache
 def _own_files(module: str) -> list[Path]:
     """The package's __init__ files hold no logic, and one holds the version number."""
-    return [file for file in _module_files(module, PACKAGE.parent) if file.name != "__init__.py"]
+    files = _module_files(module, PACKAGE.parent)
+    return [file for file in files if file.is_relative_to(PACKAGE) and file.name != "__init__.py"]
 
 
 def _module_files(module: str, root: Path) -> list[Path]:
     """The files that importing a dotted name runs, outermost first."""
     parts = [part for part in module.split(".") if part]
     stems = [root.joinpath(*parts[: depth + 1]) for depth in range(len(parts))]
-    candidates = (path for stem in stems for path in (stem / "__init__.py", stem.with_suffix(".py")))
+    endings = ["/__init__.py", ".py", *EXTENSION_SUFFIXES]
+    candidates = (Path(f"{stem}{ending}") for stem in stems for ending in endings)
     return [path for path in candidates if path.is_file()]
 
 

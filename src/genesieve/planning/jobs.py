@@ -10,6 +10,7 @@ from genesieve.config.settings import DatasetSpec, GridPoints, Study
 from genesieve.data.sources import Source
 from genesieve.evaluation.tasks.task import Parts
 from genesieve.files import digest, slug
+from genesieve.origin import Origin
 from genesieve.planning.sizing import Request
 
 
@@ -65,6 +66,7 @@ class Sources:
     """The SHA-256 or git blob id of every input file, by name."""
     missing_cohorts: dict[str, str] = field(default_factory=dict)
     """The reason, for each validation cohort that could not be had."""
+    origin: Origin = field(default_factory=Origin)
 
     def cohorts(self, dataset: str) -> list[DatasetSpec]:
         """Those that the dataset is validated on."""

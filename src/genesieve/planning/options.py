@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 
 DRY_RUN = re.compile(r"-[Fkp]*n[Fkpq]*|--dry-?run")
+CREATES_ENVIRONMENTS = "--conda-create-envs-only"
 DESCRIBES = re.compile(
-    r"-[DSl]|--((d3)?dag|(rule|file)graph|(detailed-)?summary|lint|list.*)(=.*)?|--conda-create-envs-only"
+    rf"-[DSl]|--((d3)?dag|(rule|file)graph|(detailed-)?summary|lint|list.*)(=.*)?|{CREATES_ENVIRONMENTS}"
 )
 
 

@@ -50,7 +50,7 @@ def refuse_overwrites(outdir: Path, studies: Collection[Study], others: Iterable
         foreign += _foreign(folder, [*study_files(study), *_tables_and_figures(folder, study)])
     _refuse(foreign)
 
-    folders = [outdir / study.name for study in studies] + _study_folders(outdir)
+    folders = [outdir / study.name for study in studies] + study_folders(outdir)
     replaced = {(folder / name).resolve() for folder in folders for name in _record(folder)}
     inputs = (path for study in studies for path in study.own_files)
     if both := sorted({str(path) for path in inputs if path.resolve() in replaced}):
@@ -74,7 +74,7 @@ def replacing(folder: Path) -> Iterator[Path]:
         record = {str(path.relative_to(scratch)): file_hash(path) for path in files}
         _refuse(_foreign(folder, record))
         # In this order, the record covers every file of ours, whenever the job is killed.
-        for name in _ours(folder):
+        for name in ours(folder):
             (folder / name).unlink()
         write_text(folder / RECORD, json.dumps(record, indent=1))
         if "scores.tsv" in record:
@@ -84,19 +84,16 @@ def replacing(folder: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def set_aside_other_studies(outdir: Path, current: Collection[str]) -> list[Path]:
-    """Move the files of other studies than these, so that they do not pass for the new data's results."""
-    targets = []
-    for folder in _study_folders(outdir):
-        if folder.name not in current and (names := _ours(folder)):
-            targets.append(outdir / "earlier" / f"{folder.name}-{digest(_record(folder))}")
-            _move(names, folder, targets[-1])
-            for name in (RECORD, OLD_RECORD, "figures/.complete"):
-                (folder / name).unlink(missing_ok=True)
-            for part in (folder / "tables", folder / "figures", folder):
-                if part.is_dir() and not part.is_symlink() and not any(part.iterdir()):
-                    part.rmdir()
-    return targets
+def move_ours(folder: Path, target: Path) -> None:
+    """Move the files that genesieve put into `folder`, and remove the folders that this leaves empty."""
+    names = ours(folder)
+    _move(names, folder, target)
+    for name in (RECORD, OLD_RECORD, "figures/.complete"):
+        (folder / name).unlink(missing_ok=True)
+    parents = {folder / parent for name in names for parent in Path(name).parents}
+    for parent in sorted(parents, reverse=True):
+        if not parent.is_symlink() and not any(parent.iterdir()):
+            parent.rmdir()
 
 
 def _refuse(foreign: list[Path]) -> None:
@@ -123,7 +120,7 @@ def _record(folder: Path) -> dict[str, str]:
     return {"report.html": ""} if OLD_PAGE in _start_of(folder / "report.html") else {}
 
 
-def _ours(folder: Path) -> list[str]:
+def ours(folder: Path) -> list[str]:
     return [
         name
         for name, checksum in _record(folder).items()
@@ -133,7 +130,7 @@ def _ours(folder: Path) -> list[str]:
 
 def _foreign(folder: Path, names: Iterable[str]) -> list[Path]:
     """What has one of these names and is not ours, or stands where their folders must be."""
-    paths = [folder / name for name in set(names).difference(_ours(folder))]
+    paths = [folder / name for name in set(names).difference(ours(folder))]
     parents = {parent for path in paths for parent in path.parents if not parent.is_dir()}
     return list(filter(os.path.lexists, [*paths, *parents]))
 
@@ -161,7 +158,7 @@ def _is_trace(path: Path) -> bool:
     return is_plain and (not path.stat().st_size or _start_of(path).startswith(STARTED.encode()))
 
 
-def _study_folders(outdir: Path) -> list[Path]:
+def study_folders(outdir: Path) -> list[Path]:
     """Not a user's copy of one, under a name that no study had."""
     return [
         folder

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from genesieve.config.datasets import READ_OPTIONS, SOURCE_KEYS
 from genesieve.config.loading import outdir_of
 from genesieve.config.methods import class_names
 from genesieve.config.schema import checked
@@ -17,6 +18,7 @@ from genesieve.config.urls import without_secrets
 from genesieve.data.sources import Recipe, Source
 from genesieve.errors import InputError
 from genesieve.files import PACKAGE, WORKFLOW, digest, slug
+from genesieve.origin import Origin
 from genesieve.planning.batches import Member, refit_batches
 from genesieve.planning.fingerprint import folder_hash, module_code, part_code
 from genesieve.planning.fits import FitJob, FitPlanner
@@ -54,6 +56,11 @@ class Plan:
         self.config = config = checked(config)
         self.outdir, self.inputs = outdir_of(config), Inputs(config)
         self.code_dir = Path(config["base_dir"], config["code_dir"])
+        self.dataset_keys = {
+            name: digest([entry.get(key) for key in (*SOURCE_KEYS, "labels", *READ_OPTIONS)])
+            for name, entry in config["datasets"].items()
+        }
+        """By name, a hash of the files and columns that each of the config's datasets is read from."""
         self._faults: Faults = {}
         self.studies = studies_of(config, self._faults)
         self.jobs: dict[str, dict[str, Job]] = defaultdict(dict)
@@ -176,7 +183,22 @@ class Plan:
         not_run = {name: why for name, why in absent.items() if name in study.datasets}
         cohorts = {own.name for dataset in study.datasets.values() for own in dataset.validate_on}
         lost = {name: why for name, why in absent.items() if name in cohorts}
-        return Sources(study, not_run, annotation, missing, checksums, lost)
+        return Sources(study, not_run, annotation, missing, checksums, lost, self._origin(study))
+
+    def _origin(self, study: Study) -> Origin:
+        base_dir = self.config["base_dir"]
+        urls = [
+            file
+            for own in study.all_datasets
+            for file in own.files
+            if isinstance(file, Source) and file.may_change
+        ]
+        files = {
+            str(path.relative_to(base_dir) if path.is_relative_to(base_dir) else path): checksum
+            for path, checksum in self.inputs.checksums([*study.own_files, *urls]).items()
+        }
+        datasets = {name: key for name, key in self.dataset_keys.items() if name in study.datasets}
+        return Origin(base_dir, files, datasets, digest(repr(study)))
 
     def _plan_preparation(self, recipe: Recipe, dataset: DatasetSpec) -> Path:
         parts = [self._plan_preparation(part, dataset) for part in recipe.parts.values()]

@@ -20,6 +20,7 @@ from genesieve.config.studies import studies_of
 from genesieve.config.urls import URL, full_urls
 from genesieve.errors import InputError
 from genesieve.files import PACKAGE, WORKFLOW, remove_old_scratch, remove_siblings
+from genesieve.planning.earlier import outdated_studies, set_aside
 from genesieve.planning.inputs import Inputs
 from genesieve.planning.job_logs import LAUNCHED, failure_summary, failures
 from genesieve.planning.jobs import Job
@@ -71,8 +72,10 @@ class Run:
         return [] if job.output.exists() else [self.plan.check.output]
 
     def on_start(self, workflow: Any) -> None:
-        with _exit_on_input_error():
-            self._lock = lock_folder(self.plan.outdir)
+        if LAUNCHED not in os.environ:  # else the launcher holds it
+            with _exit_on_input_error():
+                self._lock = lock_folder(self.plan.outdir)
+        self._set_aside_outdated_results()
         remove_old_scratch(self.plan.outdir / "work")
         remove_siblings(self.plan.report.output)
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -81,6 +84,12 @@ class Run:
         cores = workflow.resource_settings.cores if workflow.local_exec else None
         if estimate := time_estimate(self.plan.seconds_left(), cores):
             print(estimate, file=sys.stderr, flush=True)
+
+    def _set_aside_outdated_results(self) -> None:
+        plan = self.plan
+        planned = {name: job.work.origin for name, job in plan.tables.items()}
+        reasons = outdated_studies(plan.outdir, plan.config["base_dir"], planned, plan.dataset_keys)
+        set_aside(plan.outdir, reasons, with_page=not plan.report.output.exists())
 
     def on_error(self) -> None:
         if LAUNCHED not in os.environ:

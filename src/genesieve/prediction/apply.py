@@ -20,9 +20,10 @@ from genesieve.data.probe_maps import gene_symbols
 from genesieve.data.read import read_new_samples
 from genesieve.data.readers.labels import Columns
 from genesieve.data.sources import locate
-from genesieve.errors import InputError, unknown
-from genesieve.prediction.final_model import NO_CALL, FinalModel, Predicted
-from genesieve.prediction.preparation import Scale
+from genesieve.errors import InputError, first_few, unknown
+from genesieve.origin import Origin
+from genesieve.prediction.calls import NO_CALL, Predicted, Scale, call_samples
+from genesieve.prediction.final_model import FinalModel
 
 PathLike = str | os.PathLike[str]
 
@@ -60,7 +61,7 @@ def predict(results: PathLike, expression: Any, **options: Any) -> pd.DataFrame:
 
     `expression` is a path, a DataFrame, an AnnData object, or a Series for one sample. The options are
     the command's: `method`, `probe_map`, `scale`, `genes_in`, `layer` and `code_dir`. Whatever the command
-    would say of the calls, such as that the cohort was standardised on its own, comes as a warning.
+    would say of the calls, such as that their log was undone, comes as a warning.
     """
     application = apply(results, expression, **options)
     for note in application.notes:
@@ -82,7 +83,9 @@ def apply(
 ) -> Application:
     if scale not in ("auto", "same", "own"):
         raise unknown("scale", scale, ["auto", "same", "own"])
-    model = FinalModel.load(model_file(Path(results).expanduser(), method))
+    path = model_file(Path(results).expanduser(), method)
+    _refuse_outdated(path)
+    model = FinalModel.load(path)
     if code_dir is not None:
         sys.path.append(str(Path(code_dir).expanduser().resolve()))
     elif model.holds_training_values:
@@ -105,7 +108,7 @@ def apply(
     genes = Genes.of(samples, [""] * len(samples.genes))
     if probe_map or not all(matches(model.genes, genes)):
         genes = Genes.of(samples, gene_symbols(samples, _probe_map(probe_map, samples, mirror)))
-    return Application(model, samples, model.predict(samples, genes, scale), facts)
+    return Application(model, samples, call_samples(model, samples, genes, scale), facts)
 
 
 def model_file(results: Path, method: str | None) -> Path:
@@ -127,7 +130,8 @@ def model_file(results: Path, method: str | None) -> Path:
     if not models:
         raise InputError(
             f"{results}: holds no saved model. A finished classification study saves them, as `compare` "
-            "runs. `discover` saves one only if it finds subtypes."
+            "runs. `discover` saves one only if it finds subtypes. Results whose inputs have changed "
+            "are moved to earlier/."
         )
     names = {about["method"] for about in models.values()}
     if method:
@@ -152,6 +156,17 @@ def model_file(results: Path, method: str | None) -> Path:
             + "\n  ".join(map(str, found))
         )
     return found[0]
+
+
+def _refuse_outdated(model: Path) -> None:
+    """A model lies one or two levels below its study's models/. A copy elsewhere stands alone."""
+    for folder in model.resolve().parents[:2]:
+        if folder.name == "models" and (changed := Origin.load(folder.parent).changed_files()):
+            raise InputError(
+                f"{model}: is out of date, since {first_few([path.name for path in changed])} in "
+                f"{changed[0].parent} changed after it was trained. Run the study again. To apply this model "
+                "all the same, copy its file out of the folder."
+            )
 
 
 def _about(path: Path) -> dict[str, Any]:

@@ -52,19 +52,25 @@ def exported(model: Model, experiment: Experiment, fit: Fit, dataset: Dataset, t
 def stored_form(stages: list[Stored], columns: np.ndarray, training: Training, genes: list[str]) -> Stored:
     """`columns` are those of `training.X` that the first stage takes."""
     panel, kept = training.X[:, columns], training.preprocessor.kept
+    operations = training.preprocessor.operations_
+    references = [
+        gene for name, learnt in operations if name == "reference_genes" for gene in learnt["columns"]
+    ]
     return {
         "classes": training.class_names.tolist(),
         "class_sizes": np.bincount(training.y).tolist(),
         "genes": genes,
         "steps": [
             [name, {key: np.asarray(value).tolist() for key, value in learnt.items()}]
-            for name, learnt in training.preprocessor.operations_
+            for name, learnt in operations
         ],
         "kept": kept.tolist(),
         "panel": columns.tolist(),
         "means": np.ravel(panel.mean(axis=0)).tolist(),
         "deviations": np.sqrt(np.maximum(variances(panel), 0)).tolist(),
-        "platform": platform_of_training(training.X, training.y, columns),
+        "platform": platform_of_training(
+            training.X, training.y, columns, np.flatnonzero(np.isin(kept, references))
+        ),
         "stages": stages,
     }
 

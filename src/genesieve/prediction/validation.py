@@ -17,7 +17,8 @@ from genesieve.evaluation.auc import credits
 from genesieve.evaluation.intervals import auc_interval, intervals
 from genesieve.evaluation.metrics import Score, confusion, metrics_on, positives
 from genesieve.evaluation.records import Refit, empty
-from genesieve.prediction.final_model import NO_CALL, FinalModel, Predicted
+from genesieve.prediction.calls import NO_CALL, NeedsStandardising, Predicted, call_samples
+from genesieve.prediction.final_model import FinalModel
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,16 @@ def scored(model: FinalModel, cohort: Dataset, predicted: Predicted) -> Validati
     called, k = cohort.take_samples(rows), len(model.classes)
     if absent := sorted(set(model.classes) - set(called.classes or [])):
         return Validation(not_run=f"it has no sample with a call of the class {first_few(absent)}")
-    counts = confusion(called.y, predicted.classes[rows], k)
+    # A dataset sorts its classes as text, so that subtype 10 comes before 2. A model need not.
+    order = np.argsort(model.classes)
+    counts = confusion(called.y, np.argsort(order)[predicted.classes[rows]], k)
     # The training data settle which class is the positive one.
-    sought = positives(model.classes, model.content["class_sizes"])
+    sought = positives(called.class_names.tolist(), np.take(model.content["class_sizes"], order).tolist())
     ends = intervals(counts, called, sought=sought)
     scores = {
         name: Score.within(float(own(counts)), ends[name]) for name, own in metrics_on(called, sought).items()
     }
-    earned = credits(predicted.scores[None, rows], called.y, np.zeros((1, len(rows))))[0]
+    earned = credits(predicted.scores[None, rows][..., order], called.y, np.zeros((1, len(rows))))[0]
     by_class = np.bincount(called.y, earned) / np.bincount(called.y)
     auc = float(by_class.mean().clip(0, 1))
     scores["auc"] = Score.within(auc, auc_interval(auc, called))
@@ -81,10 +84,18 @@ def validate(
         cohort = with_classes(cohort, training[0].class_names.tolist(), name)
         for method, model in models.items():
             try:
-                found[method, name] = scored(model, cohort, model.predict(cohort, own_genes))
+                found[method, name] = scored(model, cohort, _called(model, cohort, own_genes))
             except InputError as error:
                 found[method, name] = Validation(not_run=str(error))
     return found
+
+
+def _called(model: FinalModel, cohort: Dataset, genes: Genes) -> Predicted:
+    """Standardising is safe here, since the labels show any wrong calls that it makes."""
+    try:
+        return call_samples(model, cohort, genes)
+    except NeedsStandardising:
+        return call_samples(model, cohort, genes, "own")
 
 
 def save_validations(path: str | os.PathLike[str], validations: Validations) -> None:

@@ -142,6 +142,8 @@ def _card(
             else [sizes_figure(study, dataset, answer), roc_figure(study, dataset, answer)]
         )
     genes = [own.symbol or own.gene for own in panel.panel_genes(study, dataset)]
+    references = [symbol or gene for gene, symbol in panel.reference_genes_of(study, dataset)]
+    lists = {"The panel": genes, "Reference genes": references}
     return {
         "title": title,
         "finding": answer.finding,
@@ -149,7 +151,7 @@ def _card(
         "verdict": verdict_words(study, dataset, standing),
         "support": support_words(study, dataset, standing),
         "blocks": blocks.add([*first, *rest], title),
-        "lists": {"The panel": genes} if genes else {},
+        "lists": {title: names for title, names in lists.items() if genes and names},
         "model": model if answer.max_genes else None,
     }
 

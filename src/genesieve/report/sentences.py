@@ -6,9 +6,10 @@ import numpy as np
 
 from genesieve.config.settings import BATCH_ONLY
 from genesieve.errors import counted
+from genesieve.prediction.preparation import step_of_all_genes
 from genesieve.report.standings import Standing
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.panel import panel_genes
+from genesieve.report.tables.panel import panel_genes, reference_genes_of
 from genesieve.report.words import METRIC_NAMES, listed, rounded_interval, uncapitalised
 
 MOST_CLASSES_NAMED, MOST_GENES_NAMED = 4, 12
@@ -109,6 +110,7 @@ def support_words(study: StudyResults, dataset: str, standing: Standing) -> list
         else f", among those of at most {counted(int(answer.max_genes), 'gene')}"
     )
     lines = [
+        *_depth_words(study, dataset, answer.method),
         *_validation_words(study, dataset, answer.method),
         f"This is the smallest choice within one standard error of the best{limit}. It comes from "
         f"{_described(study, answer.method)}.",
@@ -124,6 +126,17 @@ def support_words(study: StudyResults, dataset: str, standing: Standing) -> list
             f"{rounded_interval(answer.metric, top.held_out[answer.metric])}."
         )
     return lines
+
+
+def _depth_words(study: StudyResults, dataset: str, method: str) -> list[str]:
+    """What must be measured beside the panel."""
+    if not panel_genes(study, dataset):
+        return []
+    if references := [symbol or gene for gene, symbol in reference_genes_of(study, dataset)]:
+        return [f"To correct for depth, measure these reference genes too: {listed(references)}."]
+    if step_of_all_genes(study.results[dataset, method].model):
+        return ["The model scales each sample by all its genes, so new samples need the whole table."]
+    return []
 
 
 def _top_words(study: StudyResults, standing: Standing) -> str:

@@ -44,7 +44,7 @@ class Task:
     parts: Parts = field(default_factory=Parts)
     tsv_files: tuple[str, ...] = (
         *("scores", "genes", "samples", "timings", "not_run", "answer", "comparisons"),
-        *("panel", "sizes", "validation", "pairs"),
+        *("panel", "reference_genes", "sizes", "validation", "pairs"),
     )
     refused_keys: tuple[str, ...] = ("k",)
     """The keys of a study that mean nothing in this task."""
@@ -135,7 +135,16 @@ DISCOVERY = DiscoveryTask(
         *("answer", "subtypes", "markers", "evidence", "stability", "agreement", "terms"),
         *("sample_factors", "gene_factors", "associations", "survival", "not_run"),
     ),
-    refused_keys=("paper", "folds", "metric", "max_genes", "runs", "classifier", "disease_pool"),
+    refused_keys=(
+        "paper",
+        "folds",
+        "metric",
+        "max_genes",
+        "reference_genes",
+        "runs",
+        "classifier",
+        "disease_pool",
+    ),
     study_defaults={"repeats": defaults.RESAMPLES, "methods": {name: {} for name in defaults.QUICK_METHODS}},
     method_changes={"NMF": defaults.QUICK_METHODS["NMF"] | {"cost": defaults.NMF_COST}},
     fewest_repeats=defaults.FEWEST_RESAMPLES,

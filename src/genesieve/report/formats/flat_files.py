@@ -14,7 +14,7 @@ from genesieve.report.formats.text import spreadsheet_text
 from genesieve.report.model import Findings
 from genesieve.report.overall import Overall
 from genesieve.report.study import StudyResults
-from genesieve.report.tables.panel import panel_genes
+from genesieve.report.tables.panel import panel_genes, reference_genes_of
 
 Row = Sequence[str | float | None]
 GENE_COLUMNS = "dataset method rank gene symbol score"
@@ -32,6 +32,7 @@ def write_flat_files(study: StudyResults, findings: Findings, overall: Overall |
             "dataset method rank gene symbol name chosen class direction log_fold_change",
             _panels(study),
         ),
+        "reference_genes": ("dataset gene symbol", _reference_genes(study)),
         "sizes": ("dataset method size n_genes value low high", _sizes(study)),
         "validation": ("dataset cohort method sample label prediction", _validated(study)),
         "pairs": ("size method rival difference low high p", _pairs(overall) if overall else ()),
@@ -88,6 +89,10 @@ def _panels(study: StudyResults) -> Iterator[Row]:
     for dataset, scores in study.scores.items():
         for rank, gene in enumerate(panel_genes(study, dataset), 1):
             yield dataset, scores.answer.method if scores.answer else "", rank, *gene
+
+
+def _reference_genes(study: StudyResults) -> Iterator[Row]:
+    return ((dataset, *gene) for dataset in study.scores for gene in reference_genes_of(study, dataset))
 
 
 def _sizes(study: StudyResults) -> Iterator[Row]:

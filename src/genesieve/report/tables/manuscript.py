@@ -23,6 +23,7 @@ STEP_WORDS = {
     "log2": "transformed by log₂(x + 1)",
     "cpm": "scaled to counts per million",
     "median_ratio": "divided by median-of-ratios size factors",
+    "reference_genes": "divided by their median ratio over the most stable genes of each training set",
     "floor": "floored at {}",
     "ceiling": "capped at {}",
     "standardize_genes": "standardised within each gene",

@@ -11,6 +11,7 @@ from genesieve.data.matrices import dense
 from genesieve.data.scale import on_log_scale
 from genesieve.evaluation.metrics import positives_of
 from genesieve.evaluation.result import Answer
+from genesieve.prediction.preparation import reference_genes
 from genesieve.report.model import Cell, Table
 from genesieve.report.study import StudyResults
 from genesieve.report.tables.cells import number_cell
@@ -57,6 +58,15 @@ def panel_genes(study: StudyResults, dataset: str) -> list[PanelGene]:
             )
         )
     return rows
+
+
+def reference_genes_of(study: StudyResults, dataset: str) -> list[tuple[str, str]]:
+    """The id and symbol of each gene that corrects for depth. All of a dataset's models have the same."""
+    models = [result.model for result in study.results_on(dataset).values() if result.model]
+    if not models:
+        return []
+    ids, symbols = study.datasets[dataset].genes, study.symbols(dataset)
+    return [(ids[gene], symbols[gene]) for gene in reference_genes(models[0])]
 
 
 def panel_table(study: StudyResults, dataset: str) -> Table:
