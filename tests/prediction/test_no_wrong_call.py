@@ -136,7 +136,7 @@ def test_noise_gets_no_call_among_log_ratios(tmp_path):
     path, new = saved(tmp_path / "model.json", log_ratios(1)), log_ratios(2).expression
     assert predict(path, new[::2]).prediction.notna().all()
     noise = pd.DataFrame(
-        np.random.default_rng(0).normal(0, new.stack().std(), new.shape), new.index, new.columns
+        np.random.default_rng(3).normal(0, new.stack().std(), new.shape), new.index, new.columns
     )
     with pytest.raises(InputError, match="No call was made"):
         predict(path, noise)
