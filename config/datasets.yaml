@@ -22,6 +22,21 @@ files:
   GPL80.rda:
     url: https://raw.githubusercontent.com/yin-huamin/Dbio/0fd244deff9cf261d8eaf34899360cab9d9284c5/data/GPL80.rda
     sha256: 3f7dc72f9ec6def186fdfc923caa4e7326e3a2bc923f191d27483c8bbc864890
+  GPL96.rda:
+    url: https://raw.githubusercontent.com/yin-huamin/Dbio/0fd244deff9cf261d8eaf34899360cab9d9284c5/data/GPL96.rda
+    sha256: 7ae04bc17341c7542a07fff0a19e0773c139fe2ac6b1bccc3ec2c7a4ee52d6ce
+  GPL570_GPL16311.rda:
+    url: https://raw.githubusercontent.com/yin-huamin/Dbio/0fd244deff9cf261d8eaf34899360cab9d9284c5/data/GPL570_GPL16311.rda
+    sha256: ad1ba2c47f146f72f3408e80d0200a118a266ac38bb676a19526c348274c57a9
+  GPL6244_GPL18401.rda:
+    url: https://raw.githubusercontent.com/yin-huamin/Dbio/0fd244deff9cf261d8eaf34899360cab9d9284c5/data/GPL6244_GPL18401.rda
+    sha256: 4ee4e05d963fcb1cf5cb6e288be9e320c3e7c5e38def0abaff62fb223fb6465f
+  IlluminaHumanHT-12_v4_2018.tsv:
+    url: https://raw.githubusercontent.com/RGLab/HIPCMatrix/8b7683ee7a8d87bcdf46f30ec3e7eb5d96fb69db/inst/FeatureAnnotationSetDev/IlluminaHumanHT-12_v4_2018.tsv
+    sha256: b60abda365fa72c946f04e3638a9f4b38e864db151c1f36e36eac8227c466888
+  grcm38.rda:
+    url: https://raw.githubusercontent.com/stephenturner/annotables/d2e86c7e2ca024d332e0b77db208ae685f59a527/data/grcm38.rda
+    sha256: a2a24be672f70829ebf666a531621c201486c29f38fa883403c3c2a0c7d1c746
   Human_AFFY_HG_U95_MSigDB_7_0_final.chip:
     url: https://raw.githubusercontent.com/GSEA-MSigDB/GSEA_R/b49beee596ec188deaf62cb3d40d1c7c006af347/inst/extdata/Human_AFFY_HG_U95_MSigDB_7_0_final.chip
     sha256: b9176375e48a01722f898fcb973980568479288f33a38245bc54f3b189a0dfb0
@@ -159,6 +174,12 @@ files:
 platforms:
   HU6800: {file: GPL80.rda, ids: '([A-Z]{1,2}\d{5,6}|HG\d+-HT\d+)\w*_at'}
   U95: {file: Human_AFFY_HG_U95_MSigDB_7_0_final.chip, ids: '\d{3,5}(_[a-z])?_at'}
+  # The platform that matches most ids is taken, and the earlier of equals. U133 Plus 2 has all of U133A's probes.
+  U133A: {file: GPL96.rda, ids: '(2[01]\d{4}|22[01]\d{3}|222[0-3]\d\d)(_[a-z])?_at'}
+  U133Plus2: {file: GPL570_GPL16311.rda, ids: '(2[0-4]\d{4}|15[5-7]\d{4})(_[a-z])?_at'}
+  HuGene1.0ST: {file: GPL6244_GPL18401.rda, ids: '(789|79\d|80\d|81[0-8])\d{4}'}
+  HT-12: {file: IlluminaHumanHT-12_v4_2018.tsv, ids: 'ILMN_\d{7}'}
+  mouse_Ensembl: {file: grcm38.rda, ids: 'ENSMUSG\d{11}(\.\d+)?'}
 
 # Any other TCGA cohort of the same release. Its file has no checksum.
 cohort_url: https://raw.githubusercontent.com/RTCGA/RTCGA.rnaseq.20160128/a27dfdb25a025aa4e3fb92bd311808300f0033e0/data/{code}.rnaseq.20160128.rda

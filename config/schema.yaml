@@ -57,6 +57,10 @@ $defs:
       label_column: {type: string}
       group_column: {type: string}
       batch_column: {type: string}
+      survival:
+        type: array
+        items: {type: [string, array]}
+        description: "The time and the event column, as [OS.time, OS]; or a list of such pairs."
       genes_in: {enum: [rows, columns]}
       layer: {type: string}
       shape:

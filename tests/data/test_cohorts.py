@@ -115,8 +115,8 @@ def test_every_cited_key_has_one_reference():
         (["1000_at", "31307_at", "100_g_at", "AFFX-BioB-5_at"], "U95"),
         (
             ["1007_s_at", "200000_s_at", "200001_at", "221728_x_at"],
-            None,
-        ),  # U133A, with a few ids of U95's form
+            "U133A",
+        ),  # with a few ids of U95's form
         (["1000_at", "TP53"], None),
         (["7157", "4609"], None),
         ([], None),
@@ -130,7 +130,7 @@ def test_a_chip_is_known_by_most_of_its_ids(ids, platform):
 def test_a_studys_ids_are_those_of_its_stated_chip(name, mirror):
     (file,) = COHORTS[name]["files"]
     ids = [line.partition("\t")[0].strip('"') for line in (mirror / file).read_text().splitlines()[1:]]
-    assert platform_of(ids) == COHORTS[name].get("probe_map")
+    assert platform_of(ids) == COHORTS[name].get("probe_map", "U133A" if name == "laiho" else None)
 
 
 @pytest.mark.parametrize(

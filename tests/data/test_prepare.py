@@ -125,7 +125,7 @@ def test_join_groups_across_its_parts_and_carries_batches(built):
         codes = dataset.group_codes
         assert len(set(codes)) == n_groups
         assert (codes[:2] == codes[8:10]).all() == (not options)
-        assert dataset.batches == {"Plate": list("xxxxyyyy" * 2)}
+        assert dataset.batches == {"plate": list("xxxxyyyy" * 2)}
 
 
 def test_a_sample_that_a_gene_filter_empties_is_left_out(built):

@@ -4,9 +4,9 @@ import pytest
 
 from genesieve.data import recipes
 from genesieve.data.describe import describe
+from genesieve.data.labels import without_lone_classes
 from genesieve.data.read import read_dataset
 from genesieve.data.replicates import replicate_pairs
-from genesieve.data.samples import refuse_too_few_groups
 from genesieve.errors import InputError
 
 IDS = [f"S{row}" for row in range(24)]
@@ -85,11 +85,10 @@ def test_one_donor_is_noted_and_a_donor_for_each_class_is_refused():
     data = read(columns={"donor": ["D1"] * 24})
     assert data.groups is None
     assert "all samples are from D1" in " ".join(data.notes)
-    refuse_too_few_groups(read(columns={"donor": PLATES}))
+    assert len(without_lone_classes(read(columns={"donor": PLATES})).samples) == 24
     data = read(columns={"donor": CLASSES})
-    assert data.notes[-1].startswith("Warning")
     with pytest.raises(InputError, match=r"all in one group.*: a, b\. .*group_column to none"):
-        refuse_too_few_groups(data)
+        without_lone_classes(data)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +105,7 @@ def test_batch_column_names_one_or_none():
     assert read(columns=columns, batch_column="week").batches == {"week": PATIENTS}
     assert read(columns={"plate": PLATES}, batch_column="none").batches == {}
     with pytest.raises(InputError, match="unknown batch_column 'plat'"):
-        read(columns=columns, batch_column="plat")
+        read(columns=columns, label_column="response", batch_column="plat")
 
 
 @pytest.mark.parametrize(

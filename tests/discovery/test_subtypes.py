@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
+from genesieve.data.columns import Column
 from genesieve.data.dataset import Dataset
 from genesieve.discovery.cohort import Cohort
 from genesieve.discovery.confounding import DEPTH
@@ -228,7 +229,12 @@ def test_the_most_stable_point_that_never_fails_is_chosen():
 def test_subtypes_that_follow_a_batch_or_the_depth_are_confounded():
     X, truth = planted()
     batches = {"plate": list(map(str, truth == 1)), "day": list("abc") * 15}
-    assert [one.name for one in found_in(dataset_of(X, batches=batches)).confounders] == ["plate"]
+    assert [
+        one.name
+        for one in found_in(
+            dataset_of(X, columns={name: Column(cells, "batch") for name, cells in batches.items()})
+        ).confounders
+    ] == ["plate"]
     deeper = 2 ** planted([40])[0] * np.repeat([1, 8], 20)[:, None]
     found = found_in(dataset_of(deeper), steps=("log2",))
     assert (found.finding, found.confounders[0].name) == ("confounded", DEPTH)

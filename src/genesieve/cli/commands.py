@@ -74,6 +74,18 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--labels", metavar="FILE", help="a table of sample ids and classes, or a CLS file")
     for sub in (compare, discover, predict):
         sub.add_argument("--probe-map", metavar="FILE", help="a table of probe ids and gene symbols")
+    for sub in (inspect, compare):
+        sub.add_argument("--classes", metavar="A,B", help="keep only these classes")
+    for sub in (inspect, discover):
+        sub.add_argument(
+            "--annotations", metavar="FILE", help="a table of clinical facts, to compare subtypes with"
+        )
+        sub.add_argument(
+            "--survival",
+            metavar="TIME,EVENT",
+            action="append",
+            help="the columns of a survival endpoint; may be repeated",
+        )
     for sub in (inspect, compare, discover):
         sub.add_argument("--group-column", metavar="NAME", help="such as the patient; a group is never split")
         sub.add_argument(
@@ -97,9 +109,6 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         help="another cohort to test the models on; may be repeated",
-    )
-    discover.add_argument(
-        "--annotations", metavar="FILE", help="a table of clinical facts, to compare the subtypes with"
     )
     discover.add_argument("--k", metavar="2-8", help="the numbers of subtypes to try; default: 2-8")
     discover.add_argument("--methods", metavar="A,B", help="default: kmeans, NMF and Ward")
@@ -175,11 +184,13 @@ def _refuse_urls(*paths: str | None) -> None:
         raise InputError("This command reads files on disk. Download them, or put the URLs into a config.")
 
 
-def _read_options(options: argparse.Namespace) -> dict[str, str]:
-    from genesieve.config.datasets import READ_OPTIONS
+def _read_options(options: argparse.Namespace) -> dict[str, Any]:
+    from genesieve.config.datasets import READ_OPTIONS, survival_pair
 
     keys = ("expression", "labels", "annotations", *READ_OPTIONS)
     given = {key: value for key in keys if (value := getattr(options, key, None))}
+    if "survival" in given:
+        given["survival"] = [survival_pair(pair, "--survival") for pair in given["survival"]]
     cohorts = getattr(options, "validate_on", [])
     _refuse_urls(*map(given.get, keys[:3]), *(path for cohort in cohorts for path in cohort))
     return given
@@ -193,11 +204,24 @@ def _methods(options: argparse.Namespace) -> list[str]:
     return [name.strip() for name in (options.methods or "").split(",") if name.strip()]
 
 
+def _classes(options: argparse.Namespace) -> list[str]:
+    from genesieve.config.datasets import split_names
+
+    classes = list(dict.fromkeys(split_names(options.classes or "")))
+    if options.classes is not None and len(classes) < 2:
+        raise InputError("--classes takes two or more classes, as in --classes tumour,normal.")
+    return classes
+
+
 def _inspect(options: argparse.Namespace, _: list[str]) -> int:
     from genesieve.data.describe import describe
+    from genesieve.data.labels import keep_classes
     from genesieve.data.read import read_dataset
 
-    print(describe(read_dataset(**_read_options(options))))
+    dataset = read_dataset(**_read_options(options))
+    if classes := _classes(options):
+        dataset = keep_classes(dataset, classes, "--classes")
+    print(describe(dataset))
     return 0
 
 
@@ -207,7 +231,13 @@ def _compare(options: argparse.Namespace, rest: list[str]) -> int:
 
     methods, settings = _methods(options), _given(options, "repeats", "metric", "max_genes")
     asked = Request(
-        _read_options(options), options.task, methods, settings, options.probe_map, options.validate_on
+        _read_options(options),
+        options.task,
+        methods,
+        settings,
+        options.probe_map,
+        options.validate_on,
+        _classes(options),
     )
     return run_analysis(comparison(asked), _settings(options), rest)
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from genesieve.cli.own_data import Analysis, catalogue_names, method_entries, name_of, probe_map_entry
-from genesieve.config.experiment import usual_repeats
+from genesieve.config.experiment import Step, usual_repeats
 from genesieve.config.methods import method_catalogue
 from genesieve.data.dataset import Dataset
+from genesieve.data.labels import keep_classes, without_lone_classes
 from genesieve.data.read import read_dataset
 from genesieve.data.scale import suggest_preprocessing
 from genesieve.errors import InputError
@@ -31,7 +32,7 @@ FOLDS, RUNS = 5, 20
 
 
 class Request(NamedTuple):
-    files: dict[str, str]
+    files: dict[str, Any]
     """The arguments of `read_dataset`."""
     task: str | None
     methods: list[str]
@@ -40,6 +41,8 @@ class Request(NamedTuple):
     probe_map: str | None
     cohorts: list[list[str]]
     """The expression and the labels of each."""
+    classes: list[str]
+    """Those to keep; all, if empty."""
 
 
 def comparison(asked: Request) -> Analysis:
@@ -51,8 +54,16 @@ def comparison(asked: Request) -> Analysis:
             "To find subtypes without labels, use `genesieve discover`."
         )
     name = name_of(Path(files["expression"]))
+    if asked.classes:
+        dataset = keep_classes(dataset, asked.classes, "--classes")
+    dataset = without_lone_classes(dataset)
     steps, reason = suggest_preprocessing(dataset)
-    entry = {**files, "preprocess": steps, "description": reason, **probe_map_entry(dataset, asked.probe_map)}
+    entry = {
+        **files,
+        "preprocess": _choice_of_classes(asked) + steps,
+        "description": reason,
+        **probe_map_entry(dataset, asked.probe_map),
+    }
     if cohorts := _cohorts(asked, name):
         entry["validate_on"] = list(cohorts)
     methods = _methods(asked.task, asked.methods, dataset)
@@ -68,9 +79,13 @@ def comparison(asked: Request) -> Analysis:
     return Analysis(dataset, {name: entry} | cohorts, studies)
 
 
-def _cohorts(asked: Request, training: str) -> dict[str, dict[str, str]]:
+def _choice_of_classes(asked: Request) -> list[Step]:
+    return [{"keep_classes": asked.classes}] if asked.classes else []
+
+
+def _cohorts(asked: Request, training: str) -> dict[str, dict[str, Any]]:
     """Their dataset entries. Each takes the training data's `label_column`, if it has that column too."""
-    entries: dict[str, dict[str, str]] = {}
+    entries: dict[str, dict[str, Any]] = {}
     for expression, labels in asked.cohorts:
         given = {"expression": expression, "labels": labels}
         files, cohort = _read_cohort(given, asked.files.get("label_column"))
@@ -78,10 +93,12 @@ def _cohorts(asked: Request, training: str) -> dict[str, dict[str, str]]:
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         name = next(name for name in names if name not in (training, *entries))
         entries[name] = files | probe_map_entry(cohort, None)
+        if asked.classes:
+            entries[name]["preprocess"] = _choice_of_classes(asked)
     return entries
 
 
-def _read_cohort(files: dict[str, str], label_column: str | None) -> tuple[dict[str, str], Dataset]:
+def _read_cohort(files: dict[str, Any], label_column: str | None) -> tuple[dict[str, str], Dataset]:
     if label_column:
         with suppress(InputError):
             return files | {"label_column": label_column}, read_dataset(**files, label_column=label_column)

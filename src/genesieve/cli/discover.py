@@ -5,7 +5,7 @@ from typing import Any
 
 from genesieve.cli.own_data import Analysis, catalogue_names, method_entries, name_of, probe_map_entry
 from genesieve.config.studies import ks_from
-from genesieve.data.sample_annotations import Annotations, read_annotated
+from genesieve.data.read import read_dataset
 from genesieve.data.scale import suggest_preprocessing
 from genesieve.discovery.defaults import N_GENES, with_gene_filter
 from genesieve.discovery.limits import checked_ks
@@ -16,14 +16,12 @@ MANY_SAMPLES = 5000
 
 
 def discovery(
-    files: dict[str, str], asked: list[str], settings: dict[str, Any], probe_map: str | None
+    files: dict[str, Any], asked: list[str], settings: dict[str, Any], probe_map: str | None
 ) -> Analysis:
     """`files` are keys of a dataset entry."""
     methods = catalogue_names(asked) or list(DISCOVERY.study_defaults["methods"])
     wanted = ks_from(settings["k"], "--k") if "k" in settings else None
-    options = dict(files)
-    expression, table = options.pop("expression"), options.pop("annotations", None)
-    dataset = read_annotated([expression], Annotations.read(Path(table)) if table else None, options)
+    dataset = read_dataset(**files)
     ks = checked_ks(dataset, wanted)
 
     steps, reason = suggest_preprocessing(dataset)
@@ -35,7 +33,7 @@ def discovery(
             "Warning: memory grows with the square of the samples. If it runs out, add "
             f"{{subsample: {MANY_SAMPLES}}} to preprocess, and assign the rest with `genesieve predict`."
         )
-    name = name_of(Path(expression))
+    name = name_of(Path(files["expression"]))
     study = {
         "task": DISCOVERY.name,
         "datasets": [name],

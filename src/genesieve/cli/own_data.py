@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ruamel.yaml import YAML
 
 from genesieve.cli.launch import launch
-from genesieve.config.datasets import platform_of
+from genesieve.config.datasets import kept_classes, platform_of
 from genesieve.config.loading import read_config
 from genesieve.config.methods import method_catalogue
 from genesieve.config.saved import HEADER, has_header
@@ -118,7 +118,7 @@ def _asks_the_same(config: Path, files: dict[str, str]) -> bool:
 def _question(entry: dict[str, Any]) -> list[Any]:
     """What makes two analyses the same one, whatever their methods."""
     paths = [Path(str(entry.get(key))).expanduser().resolve() for key in ("expression", "labels")]
-    return [*paths, entry.get("label_column"), entry.get("layer")]
+    return [*paths, entry.get("label_column"), entry.get("layer"), kept_classes(entry)]
 
 
 def _save(path: Path, config: dict[str, Any]) -> None:

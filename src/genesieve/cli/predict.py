@@ -47,9 +47,7 @@ def _against_labels(application: Application, options: argparse.Namespace) -> st
         Path(options.expression).expanduser(),
         options.labels and Path(options.labels).expanduser(),
     )
-    labelled, rows = read_new_labels(
-        application.samples, application.facts, source, labels, options.label_column, model.classes
-    )
+    labelled, rows = read_new_labels(application.samples, source, labels, options.label_column, model.classes)
     labelled = with_classes(labelled, model.classes, str(labels or source))
     result = scored(
         model, labelled, predicted._replace(classes=predicted.classes[rows], scores=predicted.scores[rows])

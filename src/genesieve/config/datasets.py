@@ -1,5 +1,6 @@
 """Dataset entries, from the catalogue and the config, as specs."""
 
+import csv
 import math
 import re
 from collections.abc import Sequence
@@ -7,17 +8,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from genesieve.config.experiment import SUGGESTED, Step, name_and_value
+from genesieve.config.experiment import MISSING_AS_LOW, SUGGESTED, Step, name_and_value
 from genesieve.config.loading import bundled
 from genesieve.config.settings import DatasetSpec
 from genesieve.config.urls import URL, url_id, without_secrets
-from genesieve.data.design import DESIGN_OPTIONS, says_none
+from genesieve.data.design import says_none
 from genesieve.data.sources import Recipe, Source
 from genesieve.errors import InputError, unknown
 from genesieve.files import files_of, slug
 
 SOURCE_KEYS = ("expression", "cohorts", "join", "from")
-READ_OPTIONS = ("label_column", "group_column", "batch_column", "genes_in", "layer")
+READ_OPTIONS = ("label_column", "group_column", "batch_column", "survival", "genes_in", "layer")
+SHEET_OPTIONS = ("group_column", "batch_column", "survival")
+"""Those that may name columns of any dataset's annotations."""
 PLAIN_STEPS = (
     "log2",
     "cpm",
@@ -27,6 +30,7 @@ PLAIN_STEPS = (
     "standardize_samples",
     "minmax",
     "shift",
+    MISSING_AS_LOW,
     SUGGESTED,
 )
 STEPS_WITH_VALUE = {"floor": "20", "ceiling": "16000", "top_variance": "2000"}
@@ -50,10 +54,12 @@ def platform_map(platform: str) -> Source:
 
 def platform_of(ids: Sequence[str]) -> str | None:
     """The chip whose probes most of these ids are, of those that the catalogue has a map for."""
-    for name, platform in platforms().items():
-        if 2 * sum(bool(re.fullmatch(platform["ids"], own)) for own in ids) > len(ids):
-            return name
-    return None
+    counts = {
+        name: sum(map(bool, map(re.compile(platform["ids"]).fullmatch, ids)))
+        for name, platform in platforms().items()
+    }
+    best = max(counts, key=counts.__getitem__)
+    return best if 2 * counts[best] > len(ids) else None
 
 
 def local_file(path: str, base_dir: Path, place: str) -> Path:
@@ -139,7 +145,7 @@ class DatasetScope:
         sources = [key for key in SOURCE_KEYS if key in entry]
         if len(sources) > 1 or not (sources or name in self.catalogue["datasets"]):
             raise InputError(f"{place}: give exactly one of {', '.join(SOURCE_KEYS)}.")
-        of_files = {"labels", *READ_OPTIONS}.difference(DESIGN_OPTIONS if "annotations" in entry else ())
+        of_files = {"labels", *READ_OPTIONS}.difference(SHEET_OPTIONS if "annotations" in entry else ())
         if "expression" not in entry and (stray := sorted(of_files & set(entry))):
             raise InputError(f"{place}: '{stray[0]}' goes with 'expression'.")
         if "expression" in entry:
@@ -157,7 +163,7 @@ class DatasetScope:
         if "shape" in entry:
             spec = replace(spec, shape=tuple(entry["shape"]))
         if "annotations" in entry:
-            spec = _annotated(spec, local_file(entry["annotations"], self.base_dir, place), entry)
+            spec = _annotated(spec, local_file(entry["annotations"], self.base_dir, place), entry, place)
 
         steps, sample_steps = _split_steps(entry.get("preprocess", []), f"{place} > preprocess")
         if sample_steps and spec.recipe:
@@ -182,7 +188,7 @@ class DatasetScope:
 
     def _of_files(self, name: str, entry: dict[str, Any], place: str) -> DatasetSpec:
         files = tuple(self._file(entry[key], place) for key in ("expression", "labels") if key in entry)
-        options = {key: entry[key] for key in READ_OPTIONS if key in entry}
+        options = _options(entry, READ_OPTIONS, place)
         recipe = Recipe(name, files=files, options=options)
         return DatasetSpec(name, recipe, (SUGGESTED,), shape=_guess_shape(files[0]), origins=(str(files[0]),))
 
@@ -213,6 +219,34 @@ class DatasetScope:
         return catalogue_file(name) if name in self.catalogue["files"] else Source(name, url)
 
 
+def _options(entry: dict[str, Any], keys: Sequence[str], place: str) -> dict[str, Any]:
+    options = {key: entry[key] for key in keys if key in entry}
+    if written := options.get("survival"):
+        is_one_pair = all(isinstance(name, str) and "," not in name for name in written)
+        options["survival"] = [
+            survival_pair(pair, f"{place} > survival") for pair in ([written] if is_one_pair else written)
+        ]
+    return options
+
+
+def survival_pair(written: str | list[str], place: str) -> list[str]:
+    """From `TIME,EVENT`, or a list of the two."""
+    pair = split_names(written) if isinstance(written, str) else list(map(str, written))
+    if len(pair) != 2:
+        raise InputError(f"{place}: give the time column and the event column, as in OS.time,OS.")
+    return pair
+
+
+def split_names(text: str) -> list[str]:
+    """Names between commas. One that holds a comma goes in double quotes."""
+    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip()]
+
+
+def kept_classes(entry: dict[str, Any]) -> list[str]:
+    steps = map(name_and_value, entry.get("preprocess") or [])
+    return sorted(str(label) for name, labels in steps if name == "keep_classes" for label in labels or [])
+
+
 def _has_default_steps(spec: DatasetSpec) -> bool:
     """Those that are suggested, or that the catalogue gives."""
     return spec.steps == (SUGGESTED,) or not spec.custom
@@ -222,11 +256,11 @@ def with_steps(spec: DatasetSpec, steps: tuple[Step, ...]) -> DatasetSpec:
     return replace(spec, steps=steps, recipe=spec.recipe and replace(spec.recipe, suggest=SUGGESTED in steps))
 
 
-def _annotated(spec: DatasetSpec, table: Path, entry: dict[str, Any]) -> DatasetSpec:
+def _annotated(spec: DatasetSpec, table: Path, entry: dict[str, Any], place: str) -> DatasetSpec:
     if not (recipe := spec.recipe):
         return spec
     files = recipe.files[:-1] if recipe.annotated else recipe.files
-    options = recipe.options | {key: entry[key] for key in DESIGN_OPTIONS if key in entry}
+    options = recipe.options | _options(entry, SHEET_OPTIONS, place)
     recipe = replace(recipe, files=(*files, table), annotated=True, options=options)
     return replace(spec, recipe=recipe, annotations=table)
 

@@ -17,6 +17,8 @@ RUNS = "runs"
 RESTARTS_IN_FOLDS = 3
 SUGGESTED = "suggested"
 """In place of preprocessing steps that cannot be known until the data have been read."""
+MISSING_AS_LOW = "missing_as_low"
+"""A step that changes how missing values are filled in, which comes first wherever it is listed."""
 SUGGESTED_FOR_PANELS = "suggested, with reference genes"
 
 

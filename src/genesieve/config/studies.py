@@ -149,7 +149,11 @@ def _suited(dataset: DatasetSpec, task: Task, study: Entry) -> DatasetSpec:
         dataset = replace(dataset, steps=with_reference_genes(dataset.steps))
     if "top_variance" in study:
         dataset = replace(dataset, steps=(*dataset.steps, {"top_variance": study["top_variance"]}))
-    return dataset if task.needs_labels else replace(dataset, validate_on=())
+    if not task.needs_labels:
+        return replace(dataset, validate_on=())
+    if dataset.custom and dataset.recipe:
+        return replace(dataset, recipe=replace(dataset.recipe, is_cross_validated=True))
+    return dataset
 
 
 def ks_from(written: list[int] | str | int, place: str) -> list[int]:

@@ -9,30 +9,35 @@ from genesieve.data.matrices import Matrix, dense, stored, stored_rows
 from genesieve.data.scale import FEWEST_GENES, is_unlogged
 
 MOST_GENES = 5000
+STEADIEST = 0.15
 NEGLIGIBLE = 0.03
 """In log2 units: totals that differ by less were made equal, as in counts per million."""
 
 
 def covariates(dataset: Dataset) -> Dataset:
     """The same samples, with a column for each batch and two for the depth in place of their genes."""
-    matrix = dataset.matrix
-    is_logged = bool(np.nanmin(stored(matrix)) < 0 or not is_unlogged(matrix))
-    depths = {"level": _levels(matrix, is_logged), "one read": _worth_of_one_read(matrix, is_logged)}
-    columns = {name: _standardised(logs) for name, logs in depths.items()}
+    columns = depths(dataset.matrix)
     for name, cells in dataset.batches.items():
         columns |= {f"{name}: {batch}": np.equal(cells, batch) for batch in sorted(set(cells))}
     return replace(dataset, matrix=np.column_stack(list(columns.values())), genes=list(columns), probes=None)
 
 
+def depths(matrix: Matrix) -> dict[str, np.ndarray]:
+    """Two measures of each sample's depth, standardised."""
+    is_logged = bool(np.nanmin(stored(matrix)) < 0 or not is_unlogged(matrix))
+    measures = {"level": _levels(matrix, is_logged), "one read": _worth_of_one_read(matrix, is_logged)}
+    return {name: _standardised(logs) for name, logs in measures.items()}
+
+
 def _levels(matrix: Matrix, is_logged: bool) -> np.ndarray:
     """Each sample's depth on a log scale.
 
-    Depth moves a sample's total and its typical gene alike. A few strong markers move only the first, and a
-    change of tissue moves them apart. So this is as much of the two as they agree on.
+    Depth moves every gene alike. A few strong markers move only the total, and in a targeted panel most genes
+    may be induced, but not the steadiest. So this is as much of the three as they agree on.
     """
-    totals, typical = _log_totals(matrix, is_logged), _typical_genes(matrix, is_logged)
-    totals -= totals.mean()
-    return totals if typical is None else np.median([totals, typical - typical.mean(), 0 * totals], axis=0)
+    measures = np.array([_log_totals(matrix, is_logged), *_gene_levels(matrix, is_logged)])
+    measures -= measures.mean(axis=1, keepdims=True)
+    return np.clip(0, measures.min(axis=0), measures.max(axis=0))
 
 
 def _worth_of_one_read(matrix: Matrix, is_logged: bool) -> np.ndarray:
@@ -59,14 +64,19 @@ def _log_totals(matrix: Matrix, is_logged: bool) -> np.ndarray:
     return np.log2([np.nansum(row) + 1e-9 for row in rows])
 
 
-def _typical_genes(matrix: Matrix, is_logged: bool) -> np.ndarray | None:
-    """Each sample's median departure from the mean, over the steadier half of the genes that all express."""
+def _gene_levels(matrix: Matrix, is_logged: bool) -> list[np.ndarray]:
+    """Each sample's median departure from the mean, in the typical genes and in the steadiest."""
     expressed = np.flatnonzero((matrix != 0).sum(axis=0) == matrix.shape[0])
     if len(expressed) < FEWEST_GENES:
-        return None
+        return []
     logs = dense(matrix[:, expressed[:: len(expressed) // MOST_GENES + 1]])
     logs = logs if is_logged else np.log2(logs)
     departures = logs - np.nanmean(logs, axis=0)
-    spreads = np.nanvar(departures - np.nanmedian(departures, axis=1, keepdims=True), axis=0)
-    steady = (spreads > 0) & (spreads <= np.median(spreads))
-    return np.nan_to_num(np.nanmedian(departures[:, steady] if steady.any() else departures, axis=1))
+    about_the_level = np.nanvar(departures - np.nanmedian(departures, axis=1, keepdims=True), axis=0)
+    levels = []
+    for spreads, share in ((about_the_level, 0.5), (np.nanvar(departures, axis=0), STEADIEST)):
+        chosen = (spreads > 0) & (spreads <= np.quantile(spreads, share))
+        levels.append(
+            np.nan_to_num(np.nanmedian(departures[:, chosen] if chosen.any() else departures, axis=1))
+        )
+    return levels

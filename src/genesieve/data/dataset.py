@@ -13,6 +13,7 @@ from scipy import sparse
 
 from genesieve.config.experiment import SUGGESTED, SUGGESTED_FOR_PANELS, Step, with_reference_genes
 from genesieve.data.archive import read_archive, write_archive
+from genesieve.data.columns import Column, Role
 from genesieve.data.matrices import Matrix
 from genesieve.errors import InputError
 
@@ -35,10 +36,20 @@ class Dataset:
     """What to look each gene's symbol up by, where that is not its id."""
     notes: list[str] = field(default_factory=list)
     """One sentence for each thing that was dropped, changed or is worth a warning."""
-    batches: dict[str, list[str]] = field(default_factory=dict)
-    """Each sample's batch, by the name of the column that gives it, such as plate or site."""
+    columns: dict[str, Column] = field(default_factory=dict)
+    """The sample sheet, by the columns' names."""
     suggested_steps: list[Step] = field(default_factory=list)
     """The preprocessing that suits the values, which the step `SUGGESTED` stands for."""
+    aliases: dict[str, list[str]] = field(default_factory=dict)
+    """The ids of the genes that `keep_genes` calls by another name, such as their symbol."""
+
+    @property
+    def batches(self) -> dict[str, list[str]]:
+        """Each sample's batch, by the name of the column that gives it, such as plate or site."""
+        return {name: column.cells for name, column in self.columns_of("batch").items()}
+
+    def columns_of(self, *roles: Role) -> dict[str, Column]:
+        return {name: column for name, column in self.columns.items() if column.role in roles}
 
     @property
     def expression(self) -> pd.DataFrame:
@@ -81,8 +92,8 @@ class Dataset:
     @cached_property
     def checksum(self) -> str:
         """Of all that a fit can depend on. It stands for the files and the code that read them."""
-        facts = [self.matrix.shape, self.genes, self.classes, self.groups, self.batches, self.suggested_steps]
-        checksum = hashlib.sha256(json.dumps(facts).encode())
+        facts = [self.matrix.shape, self.genes, self.classes, self.groups, self.batches]
+        checksum = hashlib.sha256(json.dumps([*facts, self.suggested_steps, self.aliases]).encode())
         for array in self._arrays():
             checksum.update(array.data)
         return checksum.hexdigest()
@@ -95,6 +106,11 @@ class Dataset:
                 spelt += self.suggested_steps
             elif step == SUGGESTED_FOR_PANELS:
                 spelt += with_reference_genes(self.suggested_steps)
+            elif isinstance(step, dict) and "keep_genes" in step:
+                ids = (
+                    gene for name in map(str, step["keep_genes"]) for gene in self.aliases.get(name, [name])
+                )
+                spelt.append({"keep_genes": list(dict.fromkeys(ids))})
             else:
                 spelt.append(step)
         return spelt
@@ -106,7 +122,10 @@ class Dataset:
             samples=[self.samples[row] for row in rows],
             classes=self.classes and [self.classes[row] for row in rows],
             groups=self.groups and [self.groups[row] for row in rows],
-            batches={name: [cells[row] for row in rows] for name, cells in self.batches.items()},
+            columns={
+                name: column._replace(cells=[column.cells[row] for row in rows])
+                for name, column in self.columns.items()
+            },
         )
 
     def take_genes(self, columns: Sequence[int] | np.ndarray) -> Dataset:
@@ -128,6 +147,7 @@ class Dataset:
     def load(cls, path: str | os.PathLike[str]) -> Dataset:
         content = read_archive(path)
         arrays, checksum = content.pop("matrix"), content.pop("checksum")
+        content["columns"] = {name: Column(*column) for name, column in content["columns"].items()}
         shape = len(content["samples"]), len(content["genes"])
         dataset = cls(arrays[0] if len(arrays) == 1 else sparse.csr_array(tuple(arrays), shape), **content)
         vars(dataset)["checksum"] = checksum  # saves each job a pass over the matrix

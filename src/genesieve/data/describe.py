@@ -1,10 +1,12 @@
 """What a dataset holds, in words, and the preprocessing that suits it."""
 
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
+from typing import get_args
 
 import numpy as np
 
+from genesieve.data.columns import Column, Role
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, stored
 from genesieve.data.scale import format_steps, suggest_preprocessing
@@ -24,6 +26,7 @@ def describe(dataset: Dataset) -> str:
         "Batches": _batches(dataset.batches),
         "Values": f"{_number(low)} to {_number(high)}{form}",
         "Preprocess": f"{format_steps(steps)}\n{reason}",
+        "Columns": _roles(dataset.columns),
     }
     lines = []
     for name, text in fields.items():
@@ -62,6 +65,14 @@ def _groups(groups: list[str] | None) -> str:
 def _batches(batches: dict[str, list[str]]) -> str:
     sizes = {name: len(set(cells)) for name, cells in batches.items()}
     return ", ".join(f"{size:,} by '{name}'" for name, size in sizes.items() if size > 1)
+
+
+def _roles(columns: dict[str, Column]) -> str:
+    """A line for the columns that have the same role for the same reason."""
+    names = defaultdict(list)
+    for name, column in sorted(columns.items(), key=lambda item: get_args(Role).index(item[1].role)):
+        names[column.role, column.why].append(name)
+    return "\n".join(f"{role} ({why}): {first_few(alike, 30)}" for (role, why), alike in names.items())
 
 
 def _wrapped(lead: str, text: str) -> str:

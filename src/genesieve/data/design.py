@@ -3,7 +3,9 @@
 import re
 from collections.abc import Collection, Sequence
 
-DESIGN_OPTIONS = ("group_column", "batch_column")
+from genesieve.data.readers.names import words
+
+FEWEST_GROUPS, SMALL_GROUP = 5, 4
 _ID = r"(ids?|identifier|uuid|no|nr|num|number|name|code|barcode|index)"
 _INDIVIDUAL = (
     r"(patient|donor|subject|subj|usubj|individual|indiv|participant|volunteer|person|proband"
@@ -17,8 +19,9 @@ INDIVIDUAL = re.compile(
 PERHAPS_INDIVIDUAL = re.compile(rf"case|pt|pid|ind|family|(twin )?pair|((bio ?)?sample|specimen) ?{_ID}?")
 BATCH = re.compile(
     r"(?!.*\b(tumou?r|primary|anatomic(al)?|body|biopsy|disease|metasta\w+|germinal|per)\b)(.* )?"
-    r"((seq)?(batch|run)|plate|lane|flow ?cell|site|cent(er|re)|hospital|institut(e|ion)|lab|laboratory"
-    r"|chip|slide|sentrix|kit|lot|cage|operator|technician|instrument|sequencer|platform|tss|orig ident)"
+    r"((seq)?(batch|run)|plate|lane|flow ?cell|site|cent(er|re)|hospital|clinic|institut(e|ion)"
+    r"|lab|laboratory|chip|slide|sentrix|kit|lot|cage|operator|technician|instrument"
+    r"|sequencer|platform|tss|orig ident)"
     rf" ?({_ID}|date|day)?"
     r"|(study|dataset)( ?id)?|(.* )?(scan|processing|seq|sequencing|hyb\w*|extraction|prep) ?(date|day)"
 )
@@ -43,21 +46,25 @@ def positive_class(names: Sequence[str], sizes: Sequence[int]) -> int:
     return max((0, 1), key=merit)
 
 
-def _words(name: str) -> str:
-    """`PatientID:ch1` as `patient id`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(column \d+\)|[\W_]ch\d", "", name))
-    return " ".join(re.findall(r"[^\W\d_]+", spaced.casefold()))
-
-
 def names_individuals(name: str, cells: list[str]) -> bool:
-    if PERHAPS_INDIVIDUAL.fullmatch(_words(name)):
+    if PERHAPS_INDIVIDUAL.fullmatch(words(name)):
         return 3 < len(set(cells)) < len(cells)
-    return bool(INDIVIDUAL.fullmatch(_words(name)))
+    return bool(INDIVIDUAL.fullmatch(words(name)))
 
 
 def names_batches(name: str, cells: list[str]) -> bool:
     """Not if nearly every sample has its own, as with SRA's `Run`."""
-    return bool(BATCH.fullmatch(_words(name))) and len(set(cells)) <= 0.75 * len(cells)
+    return bool(BATCH.fullmatch(words(name))) and len(set(cells)) <= 0.75 * len(cells)
+
+
+def is_batch(name: str, cells: list[str]) -> bool:
+    """Many levels of a few samples each are likelier to be patients, as under `study_id`."""
+    n_levels = len(set(cells))
+    return (
+        n_levels > 1
+        and names_batches(name, cells)
+        and not (n_levels >= FEWEST_GROUPS and len(cells) <= SMALL_GROUP * n_levels)
+    )
 
 
 def names_design(name: str, cells: list[str]) -> bool:
@@ -68,7 +75,7 @@ def may_name_design(gene: str) -> bool:
     """Whether a supposed gene id reads as such a column. RAT1 and KIT are genes."""
     if gene.casefold() == "kit" or re.search(r"\d", gene):
         return False
-    return bool(INDIVIDUAL.fullmatch(words := _words(gene)) or BATCH.fullmatch(words))
+    return bool(INDIVIDUAL.fullmatch(spaced := words(gene)) or BATCH.fullmatch(spaced))
 
 
 def says_none(option: str | None, columns: Collection[str] = ()) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from genesieve.data.annotation import current_symbol, resolve
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, dense, varying_genes
 
@@ -32,7 +33,7 @@ class Genes(NamedTuple):
 
 
 def matches(wanted: Genes, present: Genes) -> list[list[int]]:
-    """For each wanted gene: the column with its id, else all those with its symbol, else none.
+    """For each wanted gene: the column with its id, else all those with its symbol, in any letter case.
 
     The copies of a repeated id pair up in their order, if both sides have as many. A column with the id of
     one wanted gene never stands in for another: two probes of a gene can differ widely.
@@ -40,12 +41,30 @@ def matches(wanted: Genes, present: Genes) -> list[list[int]]:
     ours, theirs = (_columns(list(map(stem, genes.ids))) for genes in (wanted, present))
     taken = {column for name in ours for column in theirs.get(name, [])}
     by_symbol = _columns(["" if at in taken else name for at, name in enumerate(present.symbols)])
-    found = [by_symbol.get(symbol, []) for symbol in wanted.symbols]
+    by_letters = _columns(["" if at in taken else name.casefold() for at, name in enumerate(present.ids)])
+    found = [
+        by_symbol.get(symbol) or by_letters.get(name.casefold()) or by_letters.get(symbol.casefold(), [])
+        for name, symbol in zip(wanted.ids, wanted.symbols, strict=True)
+    ]
     for name in ours.keys() & theirs.keys():
         copies, same = _in_order(ours[name], wanted), _in_order(theirs[name], present)
         for copy, gene in enumerate(copies):
             found[gene] = [same[copy]] if len(same) == len(copies) else same
     return found
+
+
+def named_genes(
+    names: Sequence[str], ids: Sequence[str], symbols: Callable[[], Sequence[str]]
+) -> dict[str, list[int]]:
+    """The columns of each gene that a user lists, by id or by symbol. Symbols are loaded only if needed."""
+    by_id = _columns(ids)
+    if not (others := [name for name in names if name not in by_id]):
+        return {name: by_id[name] for name in names}
+    wanted = Genes(others, [resolve([name])[0] or current_symbol(name.upper()) for name in others])
+    known = symbols()
+    found = dict(zip(others, matches(wanted, Genes(ids, known)), strict=True))
+    by_letters = _columns([symbol.casefold() for symbol in known])  # of another species
+    return {name: by_id.get(name) or found[name] or by_letters.get(name.casefold(), []) for name in names}
 
 
 def without_empty_copies(X: Matrix, found: list[list[int]]) -> list[list[int]]:

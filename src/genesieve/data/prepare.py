@@ -12,16 +12,21 @@ from scipy import sparse
 
 from genesieve.data import cohorts, recipes
 from genesieve.data.dataset import Dataset
+from genesieve.data.groups import group_barcodes, group_replicates, is_unnamed
+from genesieve.data.labels import keep_classes, of_classes, without_lone_classes, without_samples
+from genesieve.data.matching import named_genes
 from genesieve.data.matrices import Matrix
+from genesieve.data.probe_maps import gene_symbols
+from genesieve.data.read import read_dataset, with_annotations
 from genesieve.data.readers.cells import left_out
 from genesieve.data.readers.names import plain
+from genesieve.data.readers.sheet_files import read_sheet
 from genesieve.data.replicates import empty_samples
-from genesieve.data.sample_annotations import Annotations, read_annotated
-from genesieve.data.samples import group_barcodes, group_replicates, is_unnamed, with_group_warning
+from genesieve.data.roles import Asked, with_roles
 from genesieve.data.scale import format_steps, refuse_mixed_scales, suggest_preprocessing
 from genesieve.data.sharing import on_shared_genes
 from genesieve.data.sources import Recipe
-from genesieve.errors import InputError, counted, unknown
+from genesieve.errors import InputError, counted
 
 # How we, R or pandas, and AnnData tell the copies of a repeated id apart.
 COPY = re.compile(r"(.+)[#.-]\d+")
@@ -29,38 +34,63 @@ COPY = re.compile(r"(.+)[#.-]\d+")
 
 def prepare(recipe: Recipe, files: Sequence[str | Path], parts: Sequence[str | os.PathLike[str]]) -> Dataset:
     loaded = {name: Dataset.load(path) for name, path in zip(recipe.parts, parts, strict=True)}
-    annotations = Annotations.read(Path(files[-1])) if recipe.annotated else None
-    files = files[:-1] if annotations else files
-    if recipe.reader:
-        dataset = (vars(recipes) | vars(cohorts))[recipe.reader](*map(Path, files))
-    elif recipe.shares_genes:
-        dataset = on_shared_genes(loaded, dict(zip(recipe.mapped, map(Path, files), strict=True)))
-    elif files:
-        dataset, annotations = read_annotated(files, annotations, recipe.options), None
+    paths = list(map(Path, files))
+    probe_maps = {name: paths.pop(0) for name in recipe.mapped}
+    annotations = paths.pop() if recipe.annotated else None
+    if recipe.is_users_own:
+        dataset = read_dataset(*paths, annotations=annotations, **recipe.options)
     else:
-        if recipe.part_classes:
-            loaded = {name: _of_classes(part, recipe.part_classes, name) for name, part in loaded.items()}
-        dataset = join(loaded) if len(loaded) > 1 else next(iter(loaded.values()))
-        if recipe.find_groups:
-            dataset = with_group_warning(group_replicates(group_barcodes(dataset, dataset.samples)))
-    if names := recipe.class_names:
-        dataset = _of_classes(dataset, list(names), recipe.name)
-        dataset = replace(dataset, classes=[names[label] for label in dataset.classes or []])
-    if annotations:
-        dataset = annotations.with_design(dataset, recipe.options)
+        dataset = _from_catalogue_or_parts(recipe, paths, loaded, probe_maps)
+        if annotations:
+            asked = Asked(**recipe.options)
+            dataset = with_annotations(
+                dataset, read_sheet(annotations, asked.names), asked, Path(recipe.name)
+            )
+            dataset = with_roles(dataset, asked, annotations)
     if recipe.keep_genes:
-        columns = np.flatnonzero(np.isin(dataset.genes, [str(gene) for gene in recipe.keep_genes]))
-        dataset = _without_empty(dataset, dataset.matrix[:, columns], "the genes of keep_genes")
+        dataset = _with_aliases(dataset, recipe.keep_genes, probe_maps.get(recipe.name))
     if recipe.keep_classes:
-        dataset = _keep_classes(dataset, recipe.keep_classes, recipe.name)
+        dataset = keep_classes(dataset, recipe.keep_classes, f"{recipe.name} > keep_classes")
     if recipe.subsample:
         dataset = _subsample(dataset, recipe.subsample)
+    if recipe.is_cross_validated:
+        dataset = without_lone_classes(dataset)
     if recipe.suggest:
         steps, reason = suggest_preprocessing(dataset)
         dataset = replace(dataset, suggested_steps=steps).noting(
             f"Used the suggested preprocessing, {format_steps(steps)}. {reason} `preprocess` overrides it."
         )
     return _checked(dataset, recipe)
+
+
+def _from_catalogue_or_parts(
+    recipe: Recipe, files: list[Path], parts: dict[str, Dataset], probe_maps: dict[str, Path]
+) -> Dataset:
+    if recipe.reader:
+        dataset = (vars(recipes) | vars(cohorts))[recipe.reader](*files)
+    elif recipe.shares_genes:
+        dataset = on_shared_genes(parts, probe_maps)
+    else:
+        if recipe.part_classes:
+            parts = {name: of_classes(part, recipe.part_classes, name) for name, part in parts.items()}
+        dataset = join(parts) if len(parts) > 1 else next(iter(parts.values()))
+        if recipe.find_groups:
+            dataset = group_replicates(group_barcodes(dataset, dataset.samples))
+    if names := recipe.class_names:
+        dataset = of_classes(dataset, list(names), recipe.name)
+        dataset = replace(dataset, classes=[names[label] for label in dataset.classes or []])
+    return dataset
+
+
+def _with_aliases(dataset: Dataset, names: Sequence[str], probe_map: Path | None) -> Dataset:
+    """For `keep_genes`, which may list symbols. A sample needs a value in one of its genes."""
+    found = named_genes(list(map(str, names)), dataset.genes, lambda: gene_symbols(dataset, probe_map))
+    aliases = {name: [dataset.genes[gene] for gene in genes] for name, genes in found.items() if genes}
+    dataset = replace(
+        dataset, aliases=dataset.aliases | {name: ids for name, ids in aliases.items() if ids != [name]}
+    )
+    columns = sorted({gene for genes in found.values() for gene in genes})
+    return _without_empty(dataset, dataset.matrix[:, columns], "the genes of keep_genes")
 
 
 def join(parts: dict[str, Dataset]) -> Dataset:
@@ -107,7 +137,7 @@ def join(parts: dict[str, Dataset]) -> Dataset:
         else np.vstack(matrices)
     )
     joined = Dataset(matrix, samples, genes, classes, probes=blocks[0].probes, notes=notes)
-    joined = _with_batches(_with_groups(joined, parts), parts)
+    joined = _with_columns(_with_groups(joined, parts), parts)
     joined = _without_empty(joined, matrix, "the common genes")
     refuse_mixed_scales(joined, " and ".join(parts))
     return joined
@@ -133,17 +163,20 @@ def _with_groups(joined: Dataset, parts: dict[str, Dataset]) -> Dataset:
     return replace(joined, groups=[spellings[group.casefold()] for group in groups])
 
 
-def _with_batches(joined: Dataset, parts: dict[str, Dataset]) -> Dataset:
-    """Only columns that every part has: a gap would give the part away."""
-    by_part = [{plain(name): cells for name, cells in part.batches.items()} for part in parts.values()]
-    names = {plain(name): name for part in parts.values() for name in part.batches}
-    batches = {
-        name: [cell for own in by_part for cell in own[key]]
-        for key, name in names.items()
-        if all(key in own for own in by_part)
-    }
-    partial = [name for name in names.values() if name not in batches]
-    return replace(joined, batches=batches).noting(*left_out(partial, "batch column", "that a part lacks"))
+def _with_columns(joined: Dataset, parts: dict[str, Dataset]) -> Dataset:
+    """Only columns that have the same role in every part: a gap would give the part away."""
+    by_part = [
+        {(plain(name), column.role): column for name, column in part.columns.items()}
+        for part in parts.values()
+    ]
+    columns = {}
+    for name, column in next(iter(parts.values())).columns_of("batch", "category", "number").items():
+        if all((plain(name), column.role) in each for each in by_part):
+            cells = [cell for each in by_part for cell in each[plain(name), column.role].cells]
+            columns[name] = column._replace(cells=cells)
+    batches = {plain(name): name for part in parts.values() for name in part.batches}
+    partial = [name for key, name in batches.items() if key not in map(plain, columns)]
+    return replace(joined, columns=columns).noting(*left_out(partial, "batch column", "that a part lacks"))
 
 
 def _without_empty(dataset: Dataset, kept: Matrix, genes: str) -> Dataset:
@@ -151,31 +184,7 @@ def _without_empty(dataset: Dataset, kept: Matrix, genes: str) -> Dataset:
     # Where many samples lack a few genes, as single cells do, zero is an ordinary value.
     if not empty.any() or empty.all() or (empty.mean() > 0.25 and kept.shape[1] < 10):
         return dataset
-    names = [dataset.samples[row] for row in np.flatnonzero(empty)]
-    return dataset.take_samples(np.flatnonzero(~empty)).noting(
-        *left_out(names, "sample", f"with nothing but zeros in {genes}")
-    )
-
-
-def _of_classes(dataset: Dataset, wanted: Sequence[str], name: str) -> Dataset:
-    classes = dataset.classes or []
-    rows = [row for row, label in enumerate(classes) if label in wanted]
-    if not rows:
-        raise InputError(f"{name} has no sample of class {' or '.join(wanted)}.")
-    others = Counter(label for label in classes if label not in wanted)
-    listed = ", ".join(f"{count} {label}" for label, count in others.items())
-    kept = dataset.take_samples(rows)
-    return kept.noting(f"Left out samples of other classes: {listed}.") if others else kept
-
-
-def _keep_classes(dataset: Dataset, names: Sequence[str], dataset_name: str) -> Dataset:
-    labels, wanted = sorted(set(dataset.classes or [])), []
-    for name in map(str.strip, names):
-        alike = [name] if name in labels else [own for own in labels if own.casefold() == name.casefold()]
-        if len(alike) != 1:
-            raise unknown("class", name, labels, f"{dataset_name} > keep_classes")
-        wanted += alike
-    return _of_classes(dataset, wanted, dataset_name)
+    return without_samples(dataset, empty, "sample", f"with nothing but zeros in {genes}")
 
 
 def _subsample(dataset: Dataset, size: int) -> Dataset:

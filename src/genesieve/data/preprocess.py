@@ -10,7 +10,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted
 
-from genesieve.config.experiment import Step, name_and_value
+from genesieve.config.experiment import MISSING_AS_LOW, Step, name_and_value
+from genesieve.data.annotation import resolve
+from genesieve.data.matching import named_genes
 from genesieve.data.matrices import Matrix, variances, varying_genes
 from genesieve.data.steps import OPERATIONS, STEPS, Learnt
 from genesieve.errors import InputError, counted, first_few, unknown
@@ -46,7 +48,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         self, X: Any, y: Any = None, genes: Sequence[str] | None = None, copy: bool = True
     ) -> Matrix:
         """Without `copy`, X may be overwritten."""
-        steps = [name_and_value(step) for step in self.steps]
+        steps = [name_and_value(step) for step in self.steps if step != MISSING_AS_LOW]
         for name, _ in steps:
             if name not in (*STEPS, *GENE_FILTERS):
                 raise unknown("preprocess step", name, [*STEPS, *GENE_FILTERS])
@@ -56,7 +58,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         self.operations_: list[tuple[str, Learnt]] = []
         self.kept_ = np.arange(X.shape[1])
 
-        X = self._learn("impute", X)
+        X = self._learn("impute", X, MISSING_AS_LOW in self.steps)
         wanted = varying_genes(X)
         for position, (name, value) in enumerate(steps):
             if not any(STEPS[later].needs_all_genes for later, _ in steps[position:] if later in STEPS):
@@ -102,7 +104,10 @@ class Preprocessor(TransformerMixin, BaseEstimator):
     def _positions_of(self, genes: Sequence[str]) -> np.ndarray:
         if not hasattr(self, "feature_names_in_"):
             raise InputError("keep_genes needs the genes' ids. Fit on a frame.")
-        return _positions([str(gene) for gene in genes], self.feature_names_in_.tolist())
+        ids = self.feature_names_in_.tolist()
+        found = named_genes(list(map(str, genes)), ids, lambda: resolve(ids))
+        _refuse_missing([name for name, columns in found.items() if not columns])
+        return np.concatenate(list(found.values()))
 
     def _learn(self, name: str, X: Matrix, value: Any = None) -> Matrix:
         learnt = OPERATIONS[name].learn(X, value)
@@ -133,12 +138,16 @@ def _ids_of(X: Any) -> list[str] | None:
 
 def _positions(wanted: list[str], present: list[str]) -> np.ndarray:
     position = {gene: column for column, gene in enumerate(present)}
-    if missing := [gene for gene in wanted if gene not in position]:
-        raise InputError(f"The data lack {counted(len(missing), 'needed gene')}: {first_few(missing)}.")
+    _refuse_missing([gene for gene in wanted if gene not in position])
     in_present, in_wanted = Counter(present), Counter(wanted)
     if repeated := [gene for gene, count in in_wanted.items() if max(count, in_present[gene]) > 1]:
         raise InputError(f"Repeated gene ids cannot be matched: {first_few(repeated)}. Make them distinct.")
     return np.array([position[gene] for gene in wanted], dtype=int)
+
+
+def _refuse_missing(genes: list[str]) -> None:
+    if genes:
+        raise InputError(f"The data lack {counted(len(genes), 'needed gene')}: {first_few(genes)}.")
 
 
 def _as_matrix(X: Any, copy: bool) -> Matrix:

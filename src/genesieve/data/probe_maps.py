@@ -3,9 +3,11 @@
 import re
 from pathlib import Path
 
+from genesieve.config.loading import bundled
 from genesieve.data.annotation import from_code, resolve, shipped_table
 from genesieve.data.dataset import Dataset
 from genesieve.data.id_tables import gene_column, read_columns
+from genesieve.data.matching import ENSEMBL_VERSION
 from genesieve.errors import InputError
 
 BETWEEN_GENES = re.compile(r"\s*(?:///|[;,])\s*")
@@ -13,8 +15,11 @@ NO_GENE = {"", "-", "---", "NA", "N/A", "#N/A", "null"}
 
 
 def gene_symbols(dataset: Dataset, probe_map: Path | None = None) -> list[str]:
-    """Each gene's current symbol, or "" where it is unknown."""
-    return resolve(gene_names(dataset, probe_map))
+    """Each gene's current human symbol or, in another species, the map's; "" where it is unknown."""
+    names = gene_names(dataset, probe_map)
+    symbols = resolve(names)
+    is_human = 10 * sum(map(bool, symbols)) >= sum(map(bool, names))
+    return symbols if is_human or probe_map is None else names
 
 
 def gene_names(dataset: Dataset, probe_map: Path | None = None) -> list[str]:
@@ -27,6 +32,7 @@ def gene_names(dataset: Dataset, probe_map: Path | None = None) -> list[str]:
 
 def _names_from_map(probes: list[str], path: Path) -> list[str]:
     """Each probe's gene as the map names it, else as its accession does, else ""."""
+    probes = [ENSEMBL_VERSION.sub(r"\1", probe) for probe in probes]
     listed = _listed_genes(probes, path)
     names = list({name for genes in listed.values() for name in genes})
     symbols = dict(zip(names, resolve(names), strict=True))
@@ -47,18 +53,27 @@ def _names_from_map(probes: list[str], path: Path) -> list[str]:
 
 
 def _listed_genes(probes: list[str], path: Path) -> dict[str, list[str]]:
-    columns = read_columns(path)
+    columns = [[ENSEMBL_VERSION.sub(r"\1", cell) for cell in column] for column in read_columns(path)]
     if len(columns) < 2:
         raise InputError(f"{path}: has one column. A probe map needs one of probe ids and one of symbols.")
     listed: dict[str, list[str]] = {probe: [] for probe in probes}
     keys = max(columns, key=lambda column: len(listed.keys() & column))
-    if not any(listed.keys() & keys):
+    # A map that was chosen by the look of the ids may be another species' chip, and then names no gene.
+    if not any(listed.keys() & keys) and path.name not in bundled("datasets.yaml")["files"]:
         raise InputError(
             f"{path}: holds none of the dataset's ids, such as {', '.join(probes[:3])}. "
             "Use the probe map of the platform that measured it."
         )
-    cells = gene_column([column for column in columns if column is not keys])
+    cells = gene_column([_assigned_symbols(column) for column in columns if column is not keys])
     for probe, cell in zip(keys, cells, strict=True):
         if probe and probe in listed:
             listed[probe] += [name for name in BETWEEN_GENES.split(cell) if name not in NO_GENE]
     return listed
+
+
+def _assigned_symbols(column: list[str]) -> list[str]:
+    """Affymetrix's gene_assignment has `accession // symbol // name // …` for each gene, with /// between."""
+    if column[0].casefold() != "gene_assignment":
+        return column
+    genes = ([gene.split(" // ") for gene in cell.split(" /// ")] for cell in column[1:])
+    return ["symbol", *(",".join(fields[1] for fields in each if len(fields) > 1) for each in genes)]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rdata.parser import RObject, parse_file
+from rdata.parser import RObject, RObjectType, parse_file
 
 from genesieve.errors import InputError
 
@@ -71,11 +71,16 @@ def stacked(columns: list[RObject]) -> np.ndarray:
     return np.column_stack([numbers(column) for column in columns])
 
 
+def _is_text(node: RObject) -> bool:
+    return node.info.type == RObjectType.STR or "levels" in attributes(node)
+
+
 def read_text_columns(path: Path) -> list[list[str]]:
     """The text columns of a file that holds one frame, each under its name."""
     variables = read_r(path)
     try:
         (frame,) = variables.values()
-        return [[name, *texts(column)] for name, column in fields(frame).items()]
+        columns = fields(frame).items()
+        return [[name, *texts(column)] for name, column in columns if _is_text(column)]
     except (AttributeError, KeyError, ValueError) as error:
         raise InputError(f"{path}: does not hold just one frame of text. Save the table as CSV.") from error

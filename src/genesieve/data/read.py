@@ -9,25 +9,27 @@ from typing import Any
 import numpy as np
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.design import names_design, says_none
+from genesieve.data.design import says_none
+from genesieve.data.groups import group_replicates
+from genesieve.data.labels import without_samples
 from genesieve.data.matrices import Matrix, dense
 from genesieve.data.readers import frames
-from genesieve.data.readers.cells import left_out
+from genesieve.data.readers.cells import Columns, left_out
 from genesieve.data.readers.classes import usual_spellings
 from genesieve.data.readers.copies import without_copies
-from genesieve.data.readers.gct import GCT_START, read_cls, read_gct
+from genesieve.data.readers.gct import GCT_START, read_gct
 from genesieve.data.readers.genes import tidy_genes, without_genes
-from genesieve.data.readers.geo import GEO_START, read_characteristics, read_series_matrix
-from genesieve.data.readers.grid import Grid, read_grids
+from genesieve.data.readers.geo import GEO_START, read_series_matrix
+from genesieve.data.readers.grid import read_grids
 from genesieve.data.readers.ids import refuse_repeats
-from genesieve.data.readers.labels import Columns, LabelTable, join, label
 from genesieve.data.readers.layout import find_layout
 from genesieve.data.readers.matrix import Hints, read_matrix
 from genesieve.data.readers.names import GENE_ANNOTATION, MEASURE, SUMMARY, plain
 from genesieve.data.readers.non_genes import SUMMARY_LINE, without_coded_design, without_non_genes
-from genesieve.data.readers.table import text_rows
+from genesieve.data.readers.sheet import SampleSheet
+from genesieve.data.readers.sheet_files import ByPosition, read_labels, read_sheet
 from genesieve.data.readers.text import signature
-from genesieve.data.samples import group_replicates, with_group_warning
+from genesieve.data.roles import Asked, named_column, with_classes_from, with_columns, with_roles
 from genesieve.data.scale import refuse_mixed_scales
 from genesieve.errors import InputError, counted, first_few, unknown
 
@@ -38,55 +40,82 @@ def read_dataset(
     expression: Any,
     labels: Any = None,
     *,
+    annotations: Any = None,
     label_column: str | None = None,
     group_column: str | None = None,
     batch_column: str | None = None,
+    survival: Sequence[Sequence[str]] = (),
     genes_in: str | None = None,
     layer: str | None = None,
 ) -> Dataset:
     """Read an expression table, GCT, GEO series matrix, h5ad or 10x output, or take a DataFrame or AnnData.
 
-    `labels` is a table, Series or DataFrame that is joined by sample id, or a CLS file. `label_column`,
-    `group_column` and `batch_column` name its columns or, without it, what `expression` says of its samples.
-    Groups and batches are found unasked (docs/input-files.md), and "none" says that there are none.
-    `genes_in` is "rows" or "columns"; by default the labels settle it. `layer` names one of AnnData's layers,
-    or "raw", to read in place of X. The result's `notes` count all that was dropped or changed.
+    `labels` is a table, Series or DataFrame that is joined by sample id, or a CLS file. A sample with no
+    label is left out. `annotations` is such a table too, but costs no sample. `label_column`, `group_column`,
+    `batch_column` and the (time, event) pairs of `survival` name their columns, or what `expression` says of
+    its samples. The last three are found unasked (docs/input-files.md), and "none" says that there are no
+    groups or batches. `genes_in` is "rows" or "columns"; by default the sample ids settle it. `layer` names
+    one of AnnData's layers, or "raw", to read in place of X. The result's `notes` count all that was dropped
+    or changed, and its `columns` have each column's role.
     """
-    source = _path(expression) or frames.EXPRESSION
-    label_source = source if labels is None else _path(labels) or frames.LABELS
-    design = [name for name in (group_column, batch_column) if not says_none(name)]
-    named = [str(name) for name in (label_column, *design) if name is not None]
+    source, asked = (
+        _path(expression) or frames.EXPRESSION,
+        Asked(label_column, group_column, batch_column, survival),
+    )
     try:
-        hints, classes, notes = Hints(genes_in, columns=named, layer=layer), None, list[str]()
-        if _path(labels):
-            hints, classes, notes = _read_labels(label_source, source, hints)
-        elif labels is not None:
-            hints = replace(hints, tables=[frames.label_table(labels)])
-        dataset, columns = _with_facts(*_read(expression, hints), source, hints)
-        if classes is not None:
-            _check_cls(classes, label_column, dataset, label_source, source)
-            columns, label_column = columns | {"CLS": classes}, "CLS"
-        dataset = without_copies(dataset, columns)
-        dataset, columns = _without(
-            dataset, columns, _failed(dataset.matrix), "sample", "with next to no values"
+        label_sheet = None if labels is None else read_labels(labels, source, asked.names)
+        fact_sheet = None if annotations is None else read_sheet(annotations, asked.names)
+        sheets = [sheet for sheet in (label_sheet, fact_sheet) if isinstance(sheet, SampleSheet)]
+        elsewhere = [name for name in asked.names if not any(sheet.has(name) for sheet in sheets)]
+        n_labels = len(label_sheet.classes) if isinstance(label_sheet, ByPosition) else None
+        dataset = _read_samples(expression, Hints(genes_in, sheets, n_labels, elsewhere, layer))
+        place, candidates = source, None
+        if label_sheet:
+            dataset, candidates = _of_labelled_samples(dataset, label_sheet, asked, source)
+            place = label_sheet.path
+            if isinstance(label_sheet, ByPosition) and label_column is not None:
+                raise InputError(f"{place}: a CLS file has no columns. Leave out label_column, or this file.")
+        else:
+            dataset = _without_totals(dataset)
+        dataset = without_samples(
+            without_copies(dataset), _failed(dataset.matrix), "sample", "with next to no values"
         )
-        dataset = label(
-            dataset, columns, label_source, label_column, group_column, batch_column, guess=bool(hints.tables)
-        )
+        if fact_sheet and not label_sheet and label_column in set(asked.names) - set(elsewhere):
+            asked = asked._replace(label_column=None)  # as classes, it would cost the samples that lack it
+        dataset = with_classes_from(dataset, asked, candidates, place)
         if len(dataset.samples) < 2:
             raise InputError(
                 f"{source}: has values for fewer than two samples. Put all samples in one table."
             )
-        dataset = tidy_genes(dataset.noting(*notes))
+        dataset = tidy_genes(dataset)
+        if not dataset.genes:
+            raise InputError(f"{source}: has no gene with values. Check that it is the right file.")
         refuse_mixed_scales(dataset, str(source))
-        if not says_none(group_column, columns):
-            dataset = with_group_warning(group_replicates(dataset))
+        if fact_sheet:
+            dataset, place = with_annotations(dataset, fact_sheet, asked, source), fact_sheet.path
+        dataset = with_roles(dataset, asked, place)
+        return dataset if says_none(group_column, dataset.columns) else group_replicates(dataset)
     except MemoryError:
         raise InputError(
             f"{source}: does not fit in memory. Allow more, or keep fewer genes or samples."
         ) from None
-    if not dataset.genes:
-        raise InputError(f"{source}: has no gene with values. Check that it is the right file.")
+
+
+def with_annotations(dataset: Dataset, sheet: SampleSheet, asked: Asked, source: Path) -> Dataset:
+    """With the sheet's columns, as yet without roles. No sample is left out or renamed."""
+    joined = sheet.join(dataset.samples, source, asked.names)
+    if not joined.columns:
+        raise InputError(f"{sheet.path}: has nothing but sample ids. Add a column of facts about them.")
+    classes = dataset.columns_of("class")
+    dataset = with_columns(
+        dataset, {name: cells for name, cells in joined.columns.items() if name not in classes}
+    )
+    dataset = dataset.noting(*joined.notes)
+    if bare := [sample for sample, name in zip(dataset.samples, joined.ids, strict=True) if not name]:
+        return dataset.noting(
+            f"{sheet.path.name} says nothing of {counted(len(bare), 'sample')}, kept all the same: "
+            f"{first_few(bare)}."
+        )
     return dataset
 
 
@@ -95,9 +124,9 @@ def read_new_samples(
     n_known_genes: Callable[[list[list[str]]], list[int]],
     genes_in: str | None,
     layer: str | None,
-) -> tuple[Dataset, Columns]:
+) -> Dataset:
     """For a model to be applied to: one sample will do, and no sample or gene is judged by the others."""
-    dataset, columns = _read(expression, Hints(genes_in, layer=layer, n_known_genes=n_known_genes))
+    dataset = with_columns(*_read(expression, Hints(genes_in, layer=layer, n_known_genes=n_known_genes)))
     source = _path(expression) or frames.EXPRESSION
     if not dataset.samples or not dataset.genes:
         raise InputError(f"{source}: has no values. Check that it is the right file.")
@@ -108,51 +137,37 @@ def read_new_samples(
             "column that is like the training values."
         )
     summaries = [bool(SUMMARY_LINE.fullmatch(gene)) for gene in dataset.genes]
-    return _without_totals(without_genes(dataset, summaries, "summary line", "from the genes"), columns)
+    return _without_totals(without_genes(dataset, summaries, "summary line", "from the genes"))
 
 
 def read_new_labels(
-    samples: Dataset,
-    columns: Columns,
-    source: Path,
-    labels: Path | None,
-    label_column: str | None,
-    classes: Sequence[str],
-) -> tuple[Dataset, list[int]]:
+    samples: Dataset, source: Path, labels: Path | None, label_column: str | None, classes: Sequence[str]
+) -> tuple[Dataset, np.ndarray]:
     """Those new samples that have a label, and their rows. One class, or one sample, will do.
 
     Without `label_column`, the labels are the column that has most of the model's `classes`.
     """
-    # The join drops and respells samples, so each carries its row along as its value.
-    rows = np.arange(len(samples.samples), dtype=float)[:, None]
-    dataset = Dataset(rows, samples.samples, ["row"])
+    asked, place = Asked(label_column), labels or source
     if labels:
-        hints, by_position, _ = _read_labels(labels, source, Hints(columns=[label_column or ""]))
-        if by_position is not None:
-            _check_cls(by_position, label_column, dataset, labels, source)
-            columns = {"CLS": by_position}
-        else:
-            table = max(hints.tables, key=lambda table: len(table.known(dataset.samples)))
-            dataset, columns = join(dataset, {}, table, source)
+        joined = read_labels(labels, source, asked.names).join(samples.samples, source, asked.names)
+        samples = with_columns(samples, joined.columns)
+    columns = {name: column.cells for name, column in samples.columns.items()}
     if label_column:
-        names = [name for name in columns if plain(name) == plain(label_column)]
-        if not names:
-            raise unknown("label_column", label_column, columns, str(labels or source))
+        names = [named_column(samples, label_column, "label_column", place)]
     else:
         known = {name.casefold() for name in classes}
         fits = {name: sum(cell.casefold() in known for cell in cells) for name, cells in columns.items()}
         names = [name for name, fit in fits.items() if fit == max(fits.values())]
     if len({tuple(columns[name]) for name in names}) != 1:
         raise InputError(
-            f"{labels or source}: has no one column of the classes {first_few(classes)}. "
-            "Name it with --label-column."
+            f"{place}: has no one column of the classes {first_few(classes)}. Name it with --label-column."
         )
-    facts = {name: cells for name, cells in columns.items() if name not in names}
-    dataset = label(dataset, facts, labels or source, None, None, None, guess=False)  # for the groups
-    cells, usual = columns[names[0]], usual_spellings(columns[names[0]])
-    given = [cell if cell in classes else usual[cell] for cell in cells]
-    dataset = replace(dataset, classes=given).take_samples(np.flatnonzero(list(map(bool, given))))
-    return dataset, dataset.matrix[:, 0].astype(int).tolist()
+    usual = usual_spellings(columns[names[0]])
+    given = [cell if cell in classes else usual[cell] for cell in columns[names[0]]]
+    rows = np.flatnonzero(list(map(bool, given)))
+    others = {name: column for name, column in samples.columns.items() if name not in names}
+    labelled = replace(samples, classes=given, columns=others).take_samples(rows)
+    return with_roles(labelled, Asked(), place) if len(rows) else labelled, rows
 
 
 def _read(expression: Any, hints: Hints) -> tuple[Dataset, Columns]:
@@ -166,8 +181,10 @@ def _path(given: Any) -> Path | None:
     return Path(given).expanduser() if isinstance(given, str | os.PathLike) else None
 
 
-def _with_facts(dataset: Dataset, columns: Columns, source: Path, hints: Hints) -> tuple[Dataset, Columns]:
-    """The samples, joined to the label table if there is one, and the facts about them."""
+def _read_samples(expression: Any, hints: Hints) -> Dataset:
+    """With what the expression file says of its samples as columns, and not among the genes."""
+    dataset, columns = _read(expression, hints)
+    source = _path(expression) or frames.EXPRESSION
     refuse_repeats(dataset.samples, source)
     for names in (dataset.samples, dataset.genes):
         if names and all(
@@ -178,47 +195,27 @@ def _with_facts(dataset: Dataset, columns: Columns, source: Path, hints: Hints) 
                 "table of genes × samples, as tximport or `salmon quantmerge` does."
             )
     dataset, coded = without_coded_design(dataset)
-    dataset, columns = without_non_genes(dataset), coded | columns
-    if hints.tables:
-        table = max(hints.tables, key=lambda table: len(table.known(dataset.samples)))
-        # The labels give the classes, but the expression file may be the one that names the patients.
-        design = {
-            name: cells
-            for name, cells in columns.items()
-            if names_design(name, cells) or plain(name) in map(plain, hints.columns)
-        }
-        return join(dataset, design, table.filled_down(hints.columns), source)
-    if hints.columns and not columns:
+    if hints.columns and not (columns or coded or hints.sheets):
         raise InputError(
             f"{source}: has no '{hints.columns[0]}' for its samples. Give a label table that has."
         )
-    return _without_totals(dataset, columns)
+    return with_columns(without_non_genes(dataset), coded | columns)
 
 
-def _without_totals(dataset: Dataset, columns: Columns) -> tuple[Dataset, Columns]:
-    totals = np.array([bool(SUMMARY.fullmatch(sample)) for sample in dataset.samples], dtype=bool)
-    return _without(dataset, columns, totals, "total", "from the samples")
+def _of_labelled_samples(
+    dataset: Dataset, sheet: SampleSheet | ByPosition, asked: Asked, source: Path
+) -> tuple[Dataset, list[str]]:
+    """The samples that the sheet has a row for, with its columns; and the names of those."""
+    joined = sheet.join(dataset.samples, source, asked.names)
+    samples = [name or sample for name, sample in zip(joined.ids, dataset.samples, strict=True)]
+    dataset = with_columns(replace(dataset, samples=samples), joined.columns).noting(*joined.notes)
+    dataset = without_samples(dataset, [not name for name in joined.ids], "sample", "with no label")
+    return dataset.noting(*left_out(joined.spare_ids, "label", "with no sample")), list(joined.columns)
 
 
-def _read_labels(path: Path, source: Path, hints: Hints) -> tuple[Hints, list[str] | None, list[str]]:
-    """The hints that the labels add and, for a CLS file, the classes by position and notes on them."""
-    grids = read_grids(path)
-    if by_position := read_cls(grids[0]):
-        return replace(hints, n_labels=len(by_position[0])), *by_position
-    if path == source:
-        # One workbook may hold both; its largest sheet is the expression table.
-        grids = grids[1:]
-        if not grids:
-            raise InputError(f"{path}: is given twice. To take the labels from it, give label_column alone.")
-    tables = [LabelTable(path, label_rows(grid, hints), grid.notes) for grid in grids]
-    turned = [table.transposed() for table in tables if len(table.rows[0]) > len(table.rows)]
-    return replace(hints, tables=tables + turned), None, []
-
-
-def label_rows(grid: Grid, hints: Hints) -> list[list[str]]:
-    if grid.find(GEO_START, within=10) is not None and (columns := read_characteristics(grid)):
-        return [list(columns), *map(list, zip(*columns.values(), strict=True))]
-    return text_rows(grid, hints.columns)
+def _without_totals(dataset: Dataset) -> Dataset:
+    totals = [bool(SUMMARY.fullmatch(sample)) for sample in dataset.samples]
+    return without_samples(dataset, totals, "total", "from the samples")
 
 
 def _read_expression(path: Path, hints: Hints) -> tuple[Dataset, Columns]:
@@ -246,18 +243,6 @@ def _read_expression(path: Path, hints: Hints) -> tuple[Dataset, Columns]:
     return dataset.noting(*grid.notes), columns
 
 
-def _check_cls(
-    classes: list[str], label_column: str | None, dataset: Dataset, path: Path, source: Path
-) -> None:
-    if label_column is not None:
-        raise InputError(f"{path}: a CLS file has no columns. Leave out label_column, or this file.")
-    if len(classes) != len(dataset.samples):
-        raise InputError(
-            f"{path}: has {counted(len(classes), 'label')}, but {source} has "
-            f"{counted(len(dataset.samples), 'sample')}. CLS labels go by position, so each sample needs one."
-        )
-
-
 def _failed(matrix: Matrix) -> np.ndarray:
     """The samples that detect no gene, or under a twentieth of what the median sample does."""
     if matrix.shape[1] < 3:
@@ -271,14 +256,3 @@ def _failed(matrix: Matrix) -> np.ndarray:
         detected = (abs(matrix) > 0).sum(axis=1)
         filled = detected > 0
     return (~filled & filled.any()) | (detected < np.median(detected) / 20)
-
-
-def _without(
-    dataset: Dataset, columns: Columns, unwanted: np.ndarray, noun: str, why: str
-) -> tuple[Dataset, Columns]:
-    if not unwanted.any():
-        return dataset, columns
-    kept = np.flatnonzero(~unwanted)
-    notes = left_out([dataset.samples[row] for row in np.flatnonzero(unwanted)], noun, why)
-    columns = {name: [cells[row] for row in kept] for name, cells in columns.items()}
-    return dataset.take_samples(kept).noting(*notes), columns

@@ -8,6 +8,7 @@ import numpy as np
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, dense, varying_genes
 from genesieve.data.scale import is_unlogged
+from genesieve.errors import counted, first_few
 
 FEWEST_GENES = 10
 MOST_COPIES = 10
@@ -23,14 +24,18 @@ BLOCK = 500
 def replicate_pairs(dataset: Dataset) -> list[tuple[int, int]]:
     """Rows that are identical, or are a small set that lies far closer together than to any other."""
     rows = np.flatnonzero(~empty_samples(dataset.matrix))
-    profiles = _profiles(dataset.matrix)[rows]
+    profiles = profiles_of(dataset.matrix)[rows]
     if profiles.shape[1] < FEWEST_GENES or len(rows) < 3:
         return []
     classes = dataset.y[rows] if dataset.classes else np.arange(len(rows))
     # In few dimensions, wide gaps arise by chance.
     beyond_chance = 1e-6 ** (1 / profiles.shape[1])
-    close, loose = [], Counter[frozenset[int]]()
-    for row, near, distances in _neighbours(profiles, min(MOST_COPIES, max(len(rows) // 4, 2))):
+    neighbours = list(_neighbours(profiles, min(MOST_COPIES, max(len(rows) // 4, 2))))
+    close, loose = (
+        _many_copies(profiles, neighbours, classes, min(GAP, beyond_chance)),
+        Counter[frozenset[int]](),
+    )
+    for row, near, distances in neighbours:
         close.append(frozenset([row, *near[distances == 0]]))
         for size in np.flatnonzero(distances[:-1] < DESIGN_GAP * distances[1:]) + 1:
             gap, members = distances[size - 1] / distances[size], near[:size]
@@ -46,6 +51,24 @@ def replicate_pairs(dataset: Dataset) -> list[tuple[int, int]]:
     return [(rows[min(members)], rows[row]) for members in close for row in members if row != min(members)]
 
 
+def _many_copies(
+    profiles: np.ndarray,
+    neighbours: list[tuple[int, np.ndarray, np.ndarray]],
+    classes: np.ndarray,
+    gap: float,
+) -> list[frozenset[int]]:
+    """Larger sets, whose members are far closer than the other samples are to their nearest neighbours.
+
+    A tight subtype is not such a set, since the samples of the other subtypes lie close together too.
+    """
+    reach = gap * np.quantile([distances[1] for *_, distances in neighbours], 0.75)
+    sets: list[frozenset[int]] = []
+    for row, _, distances in neighbours:
+        if distances[-1] < reach and not any(row in members for members in sets):
+            sets.append(frozenset(np.flatnonzero(np.linalg.norm(profiles - profiles[row], axis=1) < reach)))
+    return [members for members in sets if not _is_class(np.array(list(members)), classes)]
+
+
 def _is_class(members: np.ndarray, classes: np.ndarray) -> bool:
     """A tight class looks like replicates, and is what a study hopes to find."""
     label = classes[members[0]]
@@ -58,7 +81,18 @@ def empty_samples(matrix: Matrix) -> np.ndarray:
     return (abs(matrix) > 0).sum(axis=1) == 0
 
 
-def _profiles(matrix: Matrix) -> np.ndarray:
+def note_on_empty(dataset: Dataset, genes: np.ndarray) -> list[str]:
+    """Names the samples that have nothing but zeros in the genes that preprocessing kept."""
+    if not 0 < len(genes) < len(dataset.genes):
+        return []
+    names = [dataset.samples[row] for row in np.flatnonzero(empty_samples(dataset.matrix[:, genes]))]
+    note = (
+        f"Warning: the genes that were kept are all 0 in {counted(len(names), 'sample')}: {first_few(names)}."
+    )
+    return [note] if names else []
+
+
+def profiles_of(matrix: Matrix) -> np.ndarray:
     """The strongest genes, which have the least counting noise, logged and less each sample's level."""
     varying = np.flatnonzero(varying_genes(matrix))
     unlogged = is_unlogged(matrix)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genesieve.config.experiment import Step, name_and_value
+from genesieve.config.experiment import MISSING_AS_LOW, Step, name_and_value
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, dense, stored, stored_rows
 from genesieve.data.steps import OPERATIONS
@@ -10,6 +10,9 @@ from genesieve.errors import InputError, counted, first_few
 
 # A log2 value above this would stand for more than a billion.
 LARGEST_LOG = 30
+LARGEST_INTENSITY_LOG = 45
+"""Mass spectrometers give such logs, whose bulk lies far closer to the top than that of unlogged values."""
+MISSING_LEVEL = 0.01
 FEWEST_GENES = 10
 """Fewer cannot tell a sample's depth from its biology."""
 MANY_SAMPLES = 200
@@ -19,6 +22,12 @@ MANY_GENES = 5000
 def suggest_preprocessing(dataset: Dataset) -> tuple[list[Step], str]:
     """The steps that suit the values, and one sentence that says why."""
     steps, reason = _for_scale(dataset.matrix)
+    if genes := _missing_by_class(dataset):
+        steps.insert(0, MISSING_AS_LOW)
+        reason += (
+            f"; whether {first_few(genes, 5)} was measured goes with the class, so a value that is often "
+            "missing counts as low"
+        )
     n_samples, n_genes = dataset.matrix.shape
     if n_samples > MANY_SAMPLES and n_genes > MANY_GENES:
         steps.append({"top_variance": MANY_GENES})
@@ -29,7 +38,8 @@ def suggest_preprocessing(dataset: Dataset) -> tuple[list[Step], str]:
 def on_log_scale(dataset: Dataset) -> Matrix:
     """All genes after the suggested steps, with no missing value."""
     X = dataset.matrix.copy()
-    for name, value in map(name_and_value, ["impute", *_for_scale(X)[0]]):
+    impute: Step = {"impute": bool(_missing_by_class(dataset))}
+    for name, value in map(name_and_value, [impute, *_for_scale(X)[0]]):
         X = OPERATIONS[name].apply(X, **OPERATIONS[name].learn(X, value))
     return X
 
@@ -44,7 +54,8 @@ def is_unlogged(matrix: Matrix) -> bool:
     if not values.size:
         return False
     shallow, typical, deep = np.nanquantile(tops, [0.1, 0.5, 0.9], method="nearest")
-    if typical > LARGEST_LOG or _are_counts(values):
+    largest_log = LARGEST_INTENSITY_LOG if np.median(values) > typical / 2 else LARGEST_LOG
+    if typical > largest_log or _are_counts(values):
         return True
     # Small fractional counts have a long tail, or vary by a factor between samples. Logs do neither.
     spread_out = deep > 8 * np.median(values) or deep > 1.5 * shallow
@@ -64,6 +75,18 @@ def refuse_mixed_scales(dataset: Dataset, place: str) -> None:
         f"{place}: the values of {counted(len(few), 'sample')} look {scale}, unlike the rest: "
         f"{first_few([dataset.samples[row] for row in few], 20)}. Put all on one scale, or remove these."
     )
+
+
+def _missing_by_class(dataset: Dataset) -> list[str]:
+    """The genes that one class lacks far more often than the rest, as a knockout lacks its protein."""
+    if not dataset.classes or not np.isnan(stored(dataset.matrix)).any():
+        return []
+    from scipy.stats import hypergeom  # slow to load, and most data have no missing value
+
+    genes = np.flatnonzero(np.isnan(dataset.matrix.sum(axis=0)))
+    missing, members = np.isnan(dense(dataset.matrix[:, genes])), np.eye(dataset.n_classes)[dataset.y]
+    p = hypergeom.sf(members.T @ missing - 1, len(members), members.sum(axis=0)[:, None], missing.sum(axis=0))
+    return [dataset.genes[gene] for gene in genes[p.min(axis=0) < MISSING_LEVEL / p.size]]
 
 
 def _for_scale(matrix: Matrix) -> tuple[list[Step], str]:

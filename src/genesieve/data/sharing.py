@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from genesieve.data.barcodes import donors
 from genesieve.data.dataset import Dataset
 from genesieve.data.matching import Genes, gathered, matches
 from genesieve.data.matrices import dense
 from genesieve.data.probe_maps import gene_symbols
-from genesieve.data.samples import donors
 from genesieve.data.scale import on_log_scale
 from genesieve.errors import InputError, counted, first_few
 

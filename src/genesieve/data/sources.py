@@ -41,16 +41,16 @@ class Recipe:
     reader: str | None = None
     """A function of `data.recipes` or `data.cohorts`; None for a user's own files."""
     files: tuple[Source | Path, ...] = ()
-    options: dict[str, str] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)
     """Keyword arguments of `read_dataset`."""
     annotated: bool = False
     """Whether the last of `files` is a table of annotations, which may name patients and batches."""
     parts: dict[str, Recipe] = field(default_factory=dict)
     """Several parts are joined on their common genes, with their keys as the classes."""
     shares_genes: bool = False
-    """Whether to take the first part, on the genes that the others have too. `files` are probe maps."""
+    """Whether to take the first part, on the genes that the others have too."""
     mapped: tuple[str, ...] = ()
-    """The parts that those are for."""
+    """The datasets whose probe maps are the first of `files`."""
     part_classes: tuple[str, ...] = ()
     """The classes to take from each part; all, if empty."""
     class_names: dict[str, str] = field(default_factory=dict)
@@ -61,6 +61,8 @@ class Recipe:
     """Those that preprocessing will keep. A sample needs a value in one of them."""
     find_groups: bool = False
     """Whether to look for related samples across the parts."""
+    is_cross_validated: bool = False
+    """Whether to leave out the classes that cannot be both learnt and tested."""
     suggest: bool = False
     """Whether to work out the preprocessing that suits the values."""
     expected: dict[str, Any] = field(default_factory=dict)
@@ -68,7 +70,7 @@ class Recipe:
 
     @property
     def is_users_own(self) -> bool:
-        return bool(self.files and not (self.reader or (self.annotated and self.parts)))
+        return not (self.reader or self.parts)
 
     def walk(self) -> list[Recipe]:
         """This recipe and all that it needs, parts first."""

@@ -4,7 +4,7 @@ A step may overwrite the matrix that it is given.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from genesieve.data.matrices import Matrix, dense, extremes, per_gene, per_sampl
 from genesieve.errors import InputError
 
 N_REFERENCE_GENES = 10
+OFTEN_MISSING = 0.1
 
 Learnt = dict[str, Any]
 """Numbers and arrays only, so that a fitted step can be stored as data."""
@@ -27,19 +28,26 @@ class Operation(NamedTuple):
     """Whether genes that are otherwise dropped must stay until this step has run."""
 
 
-def _learn_means(training: Matrix, _: Any) -> Learnt:
+def _learn_means(training: Matrix, missing_as_low: bool | None) -> Learnt:
     if not np.isnan(means := training.mean(axis=0)).any():
         return {"means": means}
     missing = np.isnan(stored(training))
     zeroed, gaps = training.copy(), training.copy()
     stored(zeroed)[missing] = 0
     stored(gaps)[...] = missing
-    return {"means": zeroed.sum(axis=0) / np.maximum(training.shape[0] - gaps.sum(axis=0), 1)}
+    n_missing = gaps.sum(axis=0)
+    learnt = {"means": zeroed.sum(axis=0) / np.maximum(training.shape[0] - n_missing, 1)}
+    if missing_as_low:
+        often_missing = n_missing >= max(OFTEN_MISSING * training.shape[0], 2)
+        learnt |= {"columns": np.flatnonzero(often_missing), "low": np.nanmin(stored(training))}
+    return learnt
 
 
-def _impute(X: Matrix, means: np.ndarray) -> Matrix:
+def _impute(X: Matrix, means: np.ndarray, columns: Sequence[int] = (), low: float = 0) -> Matrix:
+    """In `columns`, a missing value was too low to be detected."""
     if (missing := np.isnan(stored(X))).any():
-        np.copyto(stored(X), per_gene(means, X), where=missing)
+        fills = np.where(np.isin(np.arange(len(means)), columns), low, means)
+        np.copyto(stored(X), per_gene(fills, X), where=missing)
     return X
 
 

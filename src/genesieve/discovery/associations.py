@@ -1,14 +1,14 @@
 """How subtypes go with clinical columns. These took no part in the clustering, so the p-values hold."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
 
-from genesieve.data.design import names_individuals
-from genesieve.discovery.clinical import Columns, as_numbers, cleaned, independent_rows
-from genesieve.discovery.survival import survival_columns
+from genesieve.data.columns import Column
+from genesieve.data.dataset import Dataset
+from genesieve.discovery.patients import one_per_patient
 from genesieve.evaluation.statistics import holm
 
 N_TABLES = 9999
@@ -26,31 +26,20 @@ class Association(NamedTuple):
     """Holm's, over the columns that were tested."""
 
 
-def associations(
-    columns: Columns, subtypes: np.ndarray, groups: np.ndarray, categorical: Collection[str] = ()
-) -> list[Association]:
-    """Least p first. Constant columns, ids and survival columns are left out.
-
-    `categorical` names columns whose numbers are only codes.
-    """
-    censored = {name for pair in survival_columns(columns) for name in pair}
+def associations(dataset: Dataset, columns: Mapping[str, Column], subtypes: np.ndarray) -> list[Association]:
+    """Least p first. A patient counts once, or once in each category that their samples fall into."""
     found = []
-    for name in (name for name in columns if name not in censored):
-        cells = cleaned(columns[name])
-        if names_individuals(name, cells.tolist()):
+    for name, column in columns.items():
+        codes = np.unique(column.cells, return_inverse=True)[1]
+        rows = one_per_patient(dataset, column.is_known, within=None if column.role == "number" else codes)
+        if len(set(codes[rows])) < 2 or len(set(labels := subtypes[rows])) < 2:
             continue
-        numbers = None if name in categorical else as_numbers(cells)
-        rows = independent_rows(cells != "" if numbers is None else ~np.isnan(numbers), subtypes, groups)
-        values, own = (cells if numbers is None else numbers)[rows], subtypes[rows]
-        n_levels = len(set(values))
-        if n_levels < 2 or len(set(own)) < 2:
-            continue
-        if numbers is not None and n_levels > 2:
-            test = stats.kruskal(*(values[own == subtype] for subtype in set(own)))
+        if column.role == "number":
+            test = stats.kruskal(*(column.numbers[rows][labels == subtype] for subtype in set(labels)))
             effect, p = float(test.statistic / (len(rows) - 1)), float(test.pvalue)
             found.append(Association(name, "numeric", len(rows), effect, p, p))
-        elif n_levels <= len(rows) / 2:
-            effect, p = categorical_test(values, own)
+        else:
+            effect, p = categorical_test(codes[rows], labels)
             found.append(Association(name, "categorical", len(rows), effect, p, p))
     found.sort(key=lambda one: one.p)
     adjusted = holm([one.p for one in found]) if found else []

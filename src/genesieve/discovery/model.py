@@ -33,7 +33,7 @@ def subtype_model(name: str, found: Discovery, cohort: Cohort, genes: Genes) -> 
         dataset=name,
         method=METHOD,
         finding=found.finding,
-        recommended=found.finding == "signal",
+        recommended=found.finding in ("signal", "gradient"),
         class_prefix="in subtype ",
     )
 

@@ -25,7 +25,7 @@ class MethodResult(NamedTuple):
 
 class Confounder(NamedTuple):
     name: str
-    """A batch column, or `confounding.DEPTH`."""
+    """A batch column, `confounding.DEPTH` or `confounding.SEX`."""
     strength: float
     """From 0, for chance, to 1."""
 
@@ -53,6 +53,8 @@ class Discovery:
     is_outlier: np.ndarray
     """These samples were not clustered. Each has the nearest subtype, with confidence 0."""
     confounders: list[Confounder]
+    has_gap: bool
+    """Whether any two neighbouring subtypes are separate, and not stretches of one gradient."""
     embedding: np.ndarray
     """Samples × the first two principal components."""
     genes: np.ndarray
@@ -72,7 +74,9 @@ class Discovery:
     def finding(self) -> str:
         if self.k == 1:
             return "no signal"
-        return "confounded" if self.confounders else "signal"
+        if self.confounders:
+            return "confounded"
+        return "signal" if self.has_gap else "gradient"
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_archive(path, asdict(self))

@@ -23,8 +23,10 @@ from genesieve.discovery.consensus import (
     stability,
 )
 from genesieve.discovery.evidence import choose, weigh
-from genesieve.discovery.gram import distances_of
+from genesieve.discovery.gaps import has_gap
+from genesieve.discovery.gram import centred, distances_of
 from genesieve.discovery.limits import ks_of
+from genesieve.discovery.patients import one_per_patient
 from genesieve.discovery.result import Discovery, MethodResult
 from genesieve.discovery.stored import LEFT_OUT, ClusterFits, joined
 from genesieve.errors import InputError
@@ -76,6 +78,8 @@ def discover(
     matrix = np.eye(len(subtypes), dtype=np.float32)
     matrix[np.ix_(cohort.core, cohort.core)] = consensus_matrix(best.runs)
     sample_factors, gene_factors = _factors(cohort, subtypes, first.seed)
+    patients = one_per_patient(dataset, ~cohort.is_outlier)
+    gram = centred(cohort.gram[np.ix_(patients, patients)])
     return Discovery(
         choice,
         evidence,
@@ -90,7 +94,8 @@ def discover(
         confidence=confidence,
         is_outlier=cohort.is_outlier,
         confounders=confounders(dataset, subtypes),
-        embedding=_principal_components(cohort.gram),
+        has_gap=has_gap(_principal_components(gram, max(choice.k - 1, 2)), subtypes[patients]),
+        embedding=_principal_components(cohort.gram, 2),
         genes=cohort.preprocessor.kept,
         centroids=_centroids(cohort.X[cohort.core], subtypes[cohort.core]),
         sample_factors=sample_factors,
@@ -135,9 +140,9 @@ def _centroids(X: Matrix, clusters: np.ndarray) -> np.ndarray:
     return np.vstack([X[clusters == cluster].mean(axis=0) for cluster in range(clusters.max() + 1)])
 
 
-def _principal_components(gram: np.ndarray) -> np.ndarray:
-    spreads, directions = linalg.eigh(gram, subset_by_index=(len(gram) - 2, len(gram) - 1))
-    signs = np.sign(directions[np.abs(directions).argmax(axis=0), [0, 1]])
+def _principal_components(gram: np.ndarray, count: int) -> np.ndarray:
+    spreads, directions = linalg.eigh(gram, subset_by_index=(len(gram) - count, len(gram) - 1))
+    signs = np.sign(directions[np.abs(directions).argmax(axis=0), range(count)])
     return (directions * signs * np.sqrt(np.maximum(spreads, 0)))[:, ::-1]
 
 

@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from genesieve.config.settings import BATCH_ONLY, MethodSpec
-from genesieve.data.dataset import Dataset
-from genesieve.evaluation.differences import Tally, difference
+from genesieve.evaluation.confounders import links_to_class
 from genesieve.evaluation.held_out import Candidates, Estimate, Judge
-from genesieve.evaluation.intervals import intervals
 from genesieve.evaluation.metrics import Score, chance
 from genesieve.evaluation.predictions import NO_GENE, Predictions
 from genesieve.evaluation.result import Answer, Finding, Scores, Tuning
@@ -81,8 +79,6 @@ def answer(
     of_top = np.flatnonzero([name == top for name, _ in owners])
     headline, level = lower(estimated(np.arange(len(owners))), estimated(of_top)), chance(metric, dataset.y)
     finding: Finding = "signal" if headline.least[metric] > level + 1e-9 else "no signal"
-    if _is_confounded(dataset, scores, headline, metric, finding):
-        finding = "confounded"
 
     most = np.array([grids[name].predictions.n_used[grids[name].points[row]].max() for name, row in owners])
     allowed = np.flatnonzero((pool.sizes >= 1) & (most <= (max_genes or 0)))
@@ -96,6 +92,12 @@ def answer(
     at_random = float(np.mean([scores.tunings[name].held_out[metric].value for name in names]))
     share = _share_of_luck(headline.scores[metric].value, apparent.scores[metric].value, at_random)
     (method, row), curves = owners[pick], np.empty(0)
+    links = []
+    if finding == "signal":
+        held_out = grids[method].predictions.class_scores[grids[method].points[row]]
+        links = links_to_class(dataset, held_out, with_totals=BATCH_ONLY in scores.tunings)
+    if any(link.verdict == "confounds" for link in links):
+        finding = "confounded"
     if pool.credits.size:
         class_scores = [grids[name].predictions.class_scores[grids[name].points[own]] for name, own in owners]
         curves = _further(judge.roc(class_scores, headline), judge.roc(class_scores, apparent), share)
@@ -105,6 +107,7 @@ def answer(
     rates = _further(corrected, plain, share)
     return Answer(
         finding=finding,
+        links=links,
         top=top,
         method=method,
         point=int(grids[method].points[row]) if len(allowed) or max_genes is None else None,
@@ -134,19 +137,3 @@ def _share_of_luck(value: float, apparent: float, at_random: float) -> float:
 
 def _further(corrected: np.ndarray | float, apparent: np.ndarray | float, share: float) -> np.ndarray:
     return np.clip(corrected - share * (apparent - corrected), np.minimum(corrected, 0), 1)
-
-
-def _is_confounded(
-    dataset: Dataset, scores: Scores, headline: Estimate, metric: str, finding: Finding
-) -> bool:
-    """Whether batches and totals tell the classes apart, and the genes do not clearly do better."""
-    batch = scores.tunings.get(BATCH_ONLY)
-    if batch is None or batch.not_applicable:
-        return False
-    counts = np.eye(dataset.n_classes)[dataset.y].T @ batch.held_out_shares.mean(axis=0)
-    # To doubt a signal takes less evidence than to claim one.
-    is_suspect = intervals(counts, dataset)["balanced_accuracy"][0] > 1 / dataset.n_classes
-    if not (is_suspect if finding == "signal" else batch.above_chance):
-        return False
-    tallies = (Tally(shares, scores.fold_of) for shares in (headline.merits, batch.merits))
-    return difference(next(tallies), next(tallies), dataset, metric).interval()[0] <= 0

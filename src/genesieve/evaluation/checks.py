@@ -14,7 +14,6 @@ from sklearn.base import clone
 from genesieve.config.experiment import Experiment
 from genesieve.config.settings import Faults, Study
 from genesieve.data.dataset import Dataset
-from genesieve.data.samples import refuse_too_few_groups
 from genesieve.errors import InputError, unknown
 from genesieve.evaluation.estimators import error_text, realise
 from genesieve.evaluation.model import Training
@@ -83,7 +82,6 @@ def check_labelled(dataset: Dataset, experiment: Experiment) -> int:
         raise InputError(
             f"all samples are of one class, '{dataset.class_names[0]}'. At least two are needed."
         )
-    refuse_too_few_groups(dataset)
     splits = Splits.of(dataset, experiment)
     Training.of(dataset, experiment.steps)
     return min(len(split.train) for split in splits.rows)

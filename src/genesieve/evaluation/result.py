@@ -9,6 +9,7 @@ import numpy as np
 from genesieve.config.experiment import Point
 from genesieve.config.settings import Exported, GridPoints
 from genesieve.data.archive import read_archive, write_archive
+from genesieve.evaluation.confounders import Link
 from genesieve.evaluation.metrics import Score
 from genesieve.evaluation.records import Choice, Refit, empty
 
@@ -89,6 +90,8 @@ class Comparison(NamedTuple):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Answer:
     finding: Finding
+    links: list[Link]
+    """The columns that go with the class. None are sought where there is no signal."""
     top: str
     """The method with the highest held-out score."""
     method: str
@@ -166,7 +169,8 @@ class Scores:
             tunings[name] = Tuning(**own | {"held_out": _scores(own["held_out"]), "by_size": by_size})
         comparisons = [Comparison(*row) for row in content["comparisons"]]
         if answer := content["answer"]:
-            answer = Answer(**answer | {"scores": _scores(answer["scores"])})
+            links = [Link(*link) for link in answer["links"]]
+            answer = Answer(**answer | {"scores": _scores(answer["scores"]), "links": links})
         return cls(tunings, content["fold_of"], content["order"], comparisons, answer)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from genesieve.config.datasets import READ_OPTIONS, SOURCE_KEYS
+from genesieve.config.datasets import READ_OPTIONS, SOURCE_KEYS, kept_classes
 from genesieve.config.loading import outdir_of
 from genesieve.config.methods import class_names
 from genesieve.config.schema import checked
@@ -57,7 +57,9 @@ class Plan:
         self.outdir, self.inputs = outdir_of(config), Inputs(config)
         self.code_dir = Path(config["base_dir"], config["code_dir"])
         self.dataset_keys = {
-            name: digest([entry.get(key) for key in (*SOURCE_KEYS, "labels", *READ_OPTIONS)])
+            name: digest(
+                [entry.get(key) for key in (*SOURCE_KEYS, "labels", *READ_OPTIONS)], kept_classes(entry)
+            )
             for name, entry in config["datasets"].items()
         }
         """By name, a hash of the files and columns that each of the config's datasets is read from."""
@@ -296,13 +298,16 @@ class Plan:
 
 def _recipe(sources: Sources, dataset: DatasetSpec) -> Recipe:
     """With validation cohorts, it keeps the genes that they share."""
-    assert dataset.recipe
+    recipe = dataset.recipe
+    assert recipe
+    if recipe.keep_genes and dataset.probe_map and sources.probe_map_of(dataset):  # they may be symbols
+        recipe = replace(recipe, files=(dataset.probe_map, *recipe.files), mapped=(recipe.name,))
     if not (cohorts := sources.cohorts(dataset.name)):
-        return dataset.recipe
+        return recipe
     maps = {
         own.name: own.probe_map for own in (dataset, *cohorts) if own.probe_map and sources.probe_map_of(own)
     }
-    parts = {own.name: own.recipe for own in (dataset, *cohorts) if own.recipe}
+    parts = {dataset.name: recipe} | {own.name: own.recipe for own in cohorts if own.recipe}
     return Recipe(
         dataset.name, files=tuple(maps.values()), parts=parts, shares_genes=True, mapped=tuple(maps)
     )

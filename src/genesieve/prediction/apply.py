@@ -18,7 +18,6 @@ from genesieve.data.dataset import Dataset
 from genesieve.data.matching import Genes, matches, stem
 from genesieve.data.probe_maps import gene_symbols
 from genesieve.data.read import read_new_samples
-from genesieve.data.readers.labels import Columns
 from genesieve.data.sources import locate
 from genesieve.errors import InputError, first_few, unknown
 from genesieve.origin import Origin
@@ -33,8 +32,6 @@ class Application:
     model: FinalModel
     samples: Dataset
     predicted: Predicted
-    facts: Columns
-    """What the expression file says of its samples."""
 
     @property
     def table(self) -> pd.DataFrame:
@@ -48,12 +45,14 @@ class Application:
     @property
     def notes(self) -> list[str]:
         finding = self.model.about.get("finding", "signal")
-        doubt = (
-            []
-            if finding == "signal"
-            else [f"The training data's finding was '{finding}'. Do not rely on these calls."]
+        if finding == "signal":
+            return self.predicted.notes
+        advice = (
+            "A call only says where on it a sample lies."
+            if finding == "gradient"
+            else "Do not rely on these calls."
         )
-        return [*doubt, *self.predicted.notes]
+        return [f"The training data's finding was '{finding}'. {advice}", *self.predicted.notes]
 
 
 def predict(results: PathLike, expression: Any, **options: Any) -> pd.DataFrame:
@@ -94,21 +93,21 @@ def apply(
         refuse_foreign_code(model.content["stages"][0])
 
     def n_known(lists: list[list[str]]) -> list[int]:
-        own = set(map(stem, model.genes.ids)) - {""}
-        by_id = [len(own.intersection(map(stem, ids))) for ids in lists]
+        own = {stem(name).casefold() for name in model.genes.ids} - {""}
+        by_id = [len(own.intersection(stem(name).casefold() for name in ids)) for ids in lists]
         if any(2 * count > min(len(ids), len(own)) for count, ids in zip(by_id, lists, strict=True)):
             return by_id  # symbols take a moment to load
-        symbols = set(model.genes.symbols) - {""}
-        by_symbol = (len(symbols.intersection(resolve(ids))) for ids in lists)
+        symbols = set(map(str.casefold, model.genes.symbols)) - {""}
+        by_symbol = (len(symbols.intersection(map(str.casefold, [*ids, *resolve(ids)]))) for ids in lists)
         return list(map(max, by_id, by_symbol, strict=True))
 
     if isinstance(expression, pd.Series):
         expression = expression.to_frame("sample" if expression.name is None else expression.name).T
-    samples, facts = read_new_samples(expression, n_known, genes_in=genes_in, layer=layer)
+    samples = read_new_samples(expression, n_known, genes_in=genes_in, layer=layer)
     genes = Genes.of(samples, [""] * len(samples.genes))
     if probe_map or not all(matches(model.genes, genes)):
         genes = Genes.of(samples, gene_symbols(samples, _probe_map(probe_map, samples, mirror)))
-    return Application(model, samples, call_samples(model, samples, genes, scale), facts)
+    return Application(model, samples, call_samples(model, samples, genes, scale))
 
 
 def model_file(results: Path, method: str | None) -> Path:

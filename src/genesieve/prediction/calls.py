@@ -7,13 +7,14 @@ import numpy as np
 
 from genesieve.data.dataset import Dataset
 from genesieve.data.matching import Genes, gathered, matches, stem, without_empty_copies
-from genesieve.data.matrices import Matrix, dense, per_gene, stored, stored_rows
+from genesieve.data.matrices import Matrix, dense, stored_rows
 from genesieve.errors import InputError, counted, first_few
 from genesieve.evaluation.calibration import log_probabilities
 from genesieve.prediction import absent_genes, units
 from genesieve.prediction.classifiers import class_scores
 from genesieve.prediction.final_model import FinalModel
 from genesieve.prediction.platform import FEW_GENES, SMALLEST_COHORT
+from genesieve.prediction.preparation import filled, with_undetected_as_low
 from genesieve.prediction.standardising import standardised
 
 NO_CALL = -1
@@ -46,6 +47,8 @@ def call_samples(model: FinalModel, samples: Dataset, genes: Genes, scale: Scale
     found = without_empty_copies(samples.matrix, matches(model.genes, genes))
     measured, raw = np.array(list(map(bool, found))), gathered(samples.matrix, found)
     absent_genes.refuse_absent_panel(model, measured, genes)
+    if scale != "own":
+        raw = with_undetected_as_low(model.content, raw)
     no_call, gaps = _blank(samples.matrix), np.isnan(dense(raw[:, model.panel]))
     if not no_call.all():
         no_call[~no_call] = absent_genes.zero_filled(model, raw[np.flatnonzero(~no_call)])
@@ -85,7 +88,7 @@ def _one_by_one(model: FinalModel, raw: Matrix, measured: np.ndarray, trust_the_
     measured = measured.copy()
     measured[references] = has_reference.any(axis=0)
     if len(references):
-        raw = _without_blanks(raw, np.setdiff1d(references, model.panel))
+        raw = filled(raw, np.setdiff1d(references, model.panel), 0)  # the mean would bring the training depth
     if reason := absent_genes.why_no_depth(model, measured):
         raise NeedsStandardising(reason)
     if absent := model.gene_names(references[~measured[references]]):
@@ -109,14 +112,6 @@ def _one_by_one(model: FinalModel, raw: Matrix, measured: np.ndarray, trust_the_
             f"classes ({model.class_mix}). With another mix, such as one class only, its calls are wrong."
         )
     return _Values(panel, is_strange, notes)
-
-
-def _without_blanks(raw: Matrix, genes: np.ndarray) -> Matrix:
-    """With 0 for these genes' missing values. The training mean would stand for the training depth."""
-    is_listed = np.isin(np.arange(raw.shape[1]), genes)
-    raw = raw.copy()
-    stored(raw)[np.isnan(stored(raw)) & per_gene(is_listed, raw)] = 0
-    return raw
 
 
 def _on_their_own(model: FinalModel, samples: Dataset, found: list[list[int]]) -> _Values:

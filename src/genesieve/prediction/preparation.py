@@ -3,8 +3,9 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from genesieve.data.matrices import Matrix, dense
+from genesieve.data.matrices import Matrix, dense, per_gene, stored
 from genesieve.data.steps import OPERATIONS
 from genesieve.prediction.classifiers import Stored
 
@@ -15,6 +16,22 @@ def mean_sample(content: Stored) -> np.ndarray:
     """One row with the training samples' mean values, before preprocessing."""
     _, imputed = content["steps"][0]
     return np.array([imputed["means"]], dtype=float)
+
+
+def with_undetected_as_low(content: Stored, raw: Matrix) -> Matrix:
+    """Where a blank meant "not detected" in training, it is a measurement, and no gap."""
+    _, imputed = content["steps"][0]
+    if "low" not in imputed:
+        return raw
+    return filled(raw, imputed["columns"], imputed["low"])
+
+
+def filled(raw: Matrix, genes: ArrayLike, value: float) -> Matrix:
+    """A copy, with this value in place of these genes' missing ones."""
+    is_listed = np.isin(np.arange(raw.shape[1]), genes)
+    raw = raw.copy()
+    stored(raw)[np.isnan(stored(raw)) & per_gene(is_listed, raw)] = value
+    return raw
 
 
 def reference_genes(content: Stored) -> np.ndarray:
@@ -47,8 +64,8 @@ def as_trained(content: Stored, raw: Matrix, measured: np.ndarray) -> Matrix:
         X, means = dense(X), mean_sample(content)[0]
         depths = np.nansum(X, axis=1) / ((measured & ~np.isnan(X)) @ means)
         X[:, ~measured] = np.outer(1 if step == "standardize_samples" else depths, means[~measured])
-    for name, stored in content["steps"]:
-        learnt = {key: _array(value) for key, value in stored.items()}
+    for name, saved in content["steps"]:
+        learnt = {key: _array(value) for key, value in saved.items()}
         if name == "median_ratio":
             used = measured[learnt["columns"].astype(int)]  # absent genes would sway the median
             learnt.update(columns=learnt["columns"][used], reference=learnt["reference"][used])

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from genesieve.config.settings import BATCH_ONLY
+from genesieve.data.roles import CIRCULAR
 from genesieve.errors import counted
+from genesieve.evaluation.confounders import TOTALS, Link, Verdict
 from genesieve.prediction.preparation import step_of_all_genes
 from genesieve.report.standings import Standing
 from genesieve.report.study import StudyResults
@@ -56,13 +57,39 @@ def verdict_words(study: StudyResults, dataset: str, standing: Standing) -> str:
 
 
 def confounded_words(study: StudyResults, dataset: str, standing: Standing) -> str:
-    causes = listed([*(f"its {name}" for name in study.datasets[dataset].batches), "its total"])
+    answer = standing.answer
+    confounders = [link for link in answer.links if link.verdict == "confounds"]
+    figure = f"{rounded_interval(answer.metric, answer.score)} {METRIC_NAMES[answer.metric]}"
+    cause = "how the samples were processed" if confounders[0].is_technical else "that"
     return (
-        f"Confounded: in {dataset}, a sample's class follows from {causes} with no gene at all "
-        f"({METRIC_NAMES[study.spec.metric]} {standing.values[BATCH_ONLY]:.0%}). The genes do not clearly "
-        f"do better ({standing.answer.score.value:.0%}), so they may show only how the samples were "
-        "processed."
+        f"Confounded: in {dataset}, the classes differ in {_column_names(confounders)}. The genes reach "
+        f"{figure}, "
+        "but among samples that are alike in this they do not tell the classes apart. So they may show "
+        f"only {cause}."
     )
+
+
+def _column_names(links: list[Link]) -> str:
+    return listed((name if name == TOTALS else f"'{name}'" for link in links for name in link.columns), 5)
+
+
+LINK_WORDS: dict[Verdict, str] = {
+    "accompanies": "The classes also differ in {}, but the genes tell them apart beyond that.",
+    "unclear": (
+        "The classes also differ in {}, and these samples cannot show whether the genes follow that or "
+        "the class."
+    ),
+    "restates": "The classes coincide with {}. If that is a batch, name it with --batch-column.",
+}
+
+
+def _caveats(study: StudyResults, dataset: str, links: list[Link]) -> list[str]:
+    """What else could be behind a signal."""
+    lines = [note for note in study.datasets[dataset].notes if note == CIRCULAR]
+    for verdict, sentence in LINK_WORDS.items():
+        if found := [link for link in links if link.verdict == verdict]:
+            lines.append(sentence.format(_column_names(found)))
+    return lines
 
 
 def _aim(study: StudyResults, dataset: str) -> str:
@@ -102,8 +129,9 @@ def support_words(study: StudyResults, dataset: str, standing: Standing) -> list
     answer = standing.answer
     if answer.finding != "signal":
         return ["No genes are recommended."] if answer.max_genes else []
+    caveats = _caveats(study, dataset, answer.links)
     if not (answer.max_genes and answer.point is not None):
-        return [_top_words(study, standing), *_validation_words(study, dataset, answer.method)]
+        return [*caveats, _top_words(study, standing), *_validation_words(study, dataset, answer.method)]
     limit = (
         ""
         if answer.max_genes == math.inf
@@ -112,7 +140,8 @@ def support_words(study: StudyResults, dataset: str, standing: Standing) -> list
     lines = [
         *_depth_words(study, dataset, answer.method),
         *_validation_words(study, dataset, answer.method),
-        f"This is the smallest choice within one standard error of the best{limit}. It comes from "
+        *caveats,
+        f"The choice is the smallest within one standard error of the best{limit}. It comes from "
         f"{_described(study, answer.method)}.",
     ]
     if answer.score.low <= answer.chance:

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 
 from genesieve.errors import counted, first_few
 
+type Columns = dict[str, list[str]]
+"""Facts about samples or genes by name, each with one cell for every sample or gene."""
+
 MISSING = frozenset({"", "na", "n/a", "n.a.", "nan", "<na>", "null", "?", "."})
 SPREADSHEET_ERRORS = {"#n/a", "#value!", "#div/0!", "#num!", "#ref!", "#name?", "#null!"}
 # As TCGA, the GDC and cBioPortal write them.

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from statistics import median
 
 from genesieve.data.readers.cells import NO_LABEL
+from genesieve.errors import counted, first_few
 
 # Each allele twice, as in Rr, AaBb or Wx/wx: the case tells them apart.
 GENOTYPE = re.compile(r"(([a-z]\w{0,5})/?\2[ ;]?){1,6}")
@@ -27,6 +28,18 @@ def usual_spellings(cells: list[str]) -> dict[str, str]:
         for spelling in spellings:
             usual[spelling] = "" if key in missing else spelling if case_counts else commonest
     return {cell: usual[spelling] for cell, spelling in spaced.items()}
+
+
+def unified(cells: list[str], noun: str) -> tuple[list[str], list[str]]:
+    """Cells in the most common of their spellings, "" for a missing one, and a note on any change."""
+    usual = usual_spellings(cells)
+    respelt = [usual[cell] for cell in cells]
+    changes = [f"{old} → {new}" for old, new in zip(cells, respelt, strict=True) if new and old != new]
+    note = (
+        f"Respelt {counted(len(changes), noun)} to match in case and spacing: "
+        f"{first_few(sorted(set(changes)))}."
+    )
+    return respelt, [note] if changes else []
 
 
 def _genotypes_among_marks(alike: dict[str, Counter[str]], n_cells: int) -> set[str]:

@@ -6,7 +6,6 @@ from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, dense, varying_genes
 from genesieve.data.readers.cells import NO_LABEL, is_number
 from genesieve.data.readers.genes import without_genes
-from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.names import plain
 
 SHUFFLES = 20
@@ -16,7 +15,8 @@ SCREENED = 30
 """How many samples, or pairs of them, all genes are screened on."""
 
 
-def without_copies(dataset: Dataset, columns: Columns) -> Dataset:
+def without_copies(dataset: Dataset) -> Dataset:
+    columns = {name: column.cells for name, column in dataset.columns.items()}
     names = np.array(list(map(plain, dataset.genes)) if columns else [], dtype=object)
     copied = np.full(len(dataset.genes), "", dtype=object)
     for name, cells in columns.items():
@@ -31,7 +31,7 @@ def without_copies(dataset: Dataset, columns: Columns) -> Dataset:
         for gene in np.flatnonzero(names == plain(name)):
             values = dense(dataset.matrix[:, [gene]])[rows]
             is_code = len(np.unique(values[~np.isnan(values)])) <= len(levels) <= len(rows) / 2
-            if is_code or _correlations(values, numbers)[0] > 0.9:
+            if is_code or (len(levels) >= FEWEST_NUMBERS and _correlations(values, numbers)[0] > 0.9):
                 copied[gene] = name
     for name in dict.fromkeys(filter(None, copied)):
         dataset = without_genes(dataset, copied == name, "supposed gene", f"whose values repeat '{name}'")

@@ -10,11 +10,11 @@ from scipy import sparse
 
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, stored
-from genesieve.data.readers.cells import UNCLEAR, cell_text, clean, is_number, is_text, left_out
+from genesieve.data.readers.cells import UNCLEAR, Columns, cell_text, clean, is_number, is_text, left_out
 from genesieve.data.readers.genes import annotated
-from genesieve.data.readers.labels import Columns, LabelTable
 from genesieve.data.readers.matrix import Hints
 from genesieve.data.readers.names import GENE_ANNOTATION, ROW_NUMBER, names_genes, names_ids, plain
+from genesieve.data.readers.sheet import SampleSheet, Table
 from genesieve.errors import InputError, first_few, unknown
 
 # In place of a file's name in messages.
@@ -52,7 +52,7 @@ def chosen_layer(held: list[str], layer: str | None, source: Path) -> tuple[str,
     return name, [f"Read the values in {name}. Set layer to read those in {others}."] if others else []
 
 
-def label_table(labels: Any) -> LabelTable:
+def sample_sheet(labels: Any) -> SampleSheet:
     """A Series of classes by sample id, or a frame with the ids as its index or in a column."""
     if isinstance(labels, pd.Series):
         labels = labels.to_frame("label" if labels.name is None else labels.name)
@@ -63,7 +63,7 @@ def label_table(labels: Any) -> LabelTable:
     columns = [[name, *cells] for name, cells in _text_columns(labels).items()]
     if len(columns) == 1 or not isinstance(labels.index, pd.RangeIndex):
         columns.insert(0, [str(labels.index.name or ""), *_texts(labels.index)])
-    return LabelTable(LABELS, [list(row) for row in zip(*columns, strict=True)])
+    return SampleSheet.of(LABELS, [Table(Table(columns).columns)])
 
 
 def annotated_matrix(

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from genesieve.data.dataset import Dataset
+from genesieve.data.readers.cells import Columns
 from genesieve.data.readers.grid import Grid, filled_width
-from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.layout import find_layout
 from genesieve.data.readers.limits import check_size
 from genesieve.data.readers.matrix import Hints, read_matrix

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import stored, varying_genes
 from genesieve.data.readers.cells import NO_VALUE, left_out
-from genesieve.data.readers.names import SYMBOL, plain
+from genesieve.data.readers.names import SYMBOL, names_ids, plain
 from genesieve.errors import counted, first_few
 
 GENE_FEATURES = {"geneexpression", "gex", "rna"}
@@ -27,6 +27,12 @@ DATE = re.compile(
 def annotated(dataset: Dataset, annotations: Mapping[str, list[str]]) -> Dataset:
     """With the symbols that the genes' annotations give, and without features of other types."""
     blank = NO_VALUE | {"-", "---"}
+    for name, cells in annotations.items():
+        if "" in dataset.genes and names_ids(name):  # as Entrez ids beside a blank symbol
+            pairs = zip(dataset.genes, cells, strict=True)
+            dataset = replace(
+                dataset, genes=[gene or ("" if cell.casefold() in blank else cell) for gene, cell in pairs]
+            )
     for name, cells in annotations.items():
         if SYMBOL.fullmatch(plain(name)) and sum(" " in cell for cell in cells) < len(cells) / 2:
             pairs = zip(dataset.genes, cells, strict=True)

@@ -1,8 +1,8 @@
 """GEO series matrix files."""
 
 from genesieve.data.dataset import Dataset
+from genesieve.data.readers.cells import Columns
 from genesieve.data.readers.grid import Grid
-from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.layout import find_layout
 from genesieve.data.readers.matrix import Hints, read_matrix
 from genesieve.errors import InputError

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, takewhile
 from pathlib import Path
 from statistics import mode
 
@@ -19,6 +19,7 @@ from genesieve.errors import InputError
 DELIMITERS = "\t;,| "
 DECLARED_DELIMITER = re.compile(r'"?sep=([\t -~])"?[\t;,]*', re.IGNORECASE)
 QUOTED = re.compile(r'"[^"]*"')
+PLATFORM_BEGIN = "!platform_table_begin"
 SOFT = re.compile(r"\^(DATABASE|SERIES|DATASET|PLATFORM|SAMPLE) *=")
 
 
@@ -57,8 +58,11 @@ class Grid:
         )
 
 
-def read_grids(path: Path) -> list[Grid]:
-    """The one table of a text file, or each sheet of a workbook, the largest first."""
+def read_grids(path: Path, takes_platform: bool = False) -> list[Grid]:
+    """The one table of a text file, or each sheet of a workbook, the largest first.
+
+    With `takes_platform`, a GEO SOFT file gives its platform's table.
+    """
     if signature(path).startswith(WORKBOOK_SIGNATURES):
         sheets = {
             sheet.name: replace(
@@ -71,7 +75,7 @@ def read_grids(path: Path) -> list[Grid]:
             grid.notes.append(f"Read sheet '{name}', one of {len(sheets)} in {path.name}.")
         grids = sorted(sheets.values(), key=lambda grid: -sum(map(filled_width, grid.lines)))
     else:
-        grids = [_text_grid(path)]
+        grids = [_text_grid(path, takes_platform)]
     if not grids or not grids[0].lines:
         raise InputError(f"{path}: is empty. Check that it is the right file, and was saved in full.")
     return grids
@@ -83,7 +87,7 @@ def filled_width(line: str) -> int:
     return int(np.count_nonzero(np.frombuffer(line.rstrip().encode(), np.uint8) == ord("\t"))) + 1
 
 
-def _text_grid(path: Path) -> Grid:
+def _text_grid(path: Path, takes_platform: bool) -> Grid:
     text = read_text(path)
     lines = text.split("\n", LIMITS["rows"] + 1)
     del text
@@ -92,6 +96,10 @@ def _text_grid(path: Path) -> Grid:
         raise InputError(
             f"{path}: has no ids. Give the 10x folder that holds it, its barcodes and its features."
         )
+    if takes_platform and lines[0].startswith("^") and PLATFORM_BEGIN in lines:
+        first = lines.index(PLATFORM_BEGIN) + 1
+        table = takewhile(lambda line: not line.startswith("!platform_table_end"), lines[first:])
+        return _grid(path, enumerate(table, first + 1), "\t")
     if SOFT.match(lines[0]):
         raise InputError(
             f"{path}: is a GEO SOFT file. Give the series matrix from the same GEO page instead."

@@ -7,9 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.readers.cells import cell_text, clean
+from genesieve.data.readers.cells import Columns, cell_text, clean
 from genesieve.data.readers.frames import annotated_matrix, chosen_layer
-from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.limits import check_shape
 from genesieve.data.readers.matrix import Hints
 

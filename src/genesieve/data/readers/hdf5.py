@@ -5,8 +5,8 @@ from pathlib import Path
 import h5py
 
 from genesieve.data.dataset import Dataset
+from genesieve.data.readers.cells import Columns
 from genesieve.data.readers.h5ad import read_h5ad
-from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.matrix import Hints
 from genesieve.data.readers.tenx import genomes, read_h5
 from genesieve.errors import InputError

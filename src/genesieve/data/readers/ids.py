@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from os.path import commonprefix
 from pathlib import Path
 
@@ -29,6 +30,7 @@ def _as_r_name(name: str) -> str:
     return R_PREFIX.sub("", NOT_IN_R_NAMES.sub(".", name.casefold()))
 
 
+@lru_cache(maxsize=2**17)
 def loose(name: str) -> str:
     """What all spellings of an id have in common."""
     name = _as_r_name(name)

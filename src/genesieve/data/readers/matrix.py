@@ -7,12 +7,12 @@ from pathlib import Path
 
 from genesieve.data.dataset import Dataset
 from genesieve.data.readers import names
-from genesieve.data.readers.cells import is_number, is_text, left_out
+from genesieve.data.readers.cells import Columns, is_number, is_text, left_out
 from genesieve.data.readers.genes import annotated
-from genesieve.data.readers.labels import Columns, LabelTable
 from genesieve.data.readers.layout import Layout
 from genesieve.data.readers.names import names_ids, plain
 from genesieve.data.readers.numbers import read_numbers
+from genesieve.data.readers.sheet import SampleSheet
 from genesieve.errors import InputError, first_few
 
 WHOLE = re.compile(r"\d+(\.0)?")
@@ -23,12 +23,12 @@ class Hints:
     """What the rest of the user's input says about an expression table."""
 
     genes_in: str | None = None
-    tables: Sequence[LabelTable] = ()
-    """The ways to read the labels file: each sheet, each way round."""
+    sheets: Sequence[SampleSheet] = ()
+    """The labels and the annotations."""
     n_labels: int | None = None
     """For labels that go by position."""
     columns: Sequence[str] = ()
-    """The names given for the label and group columns."""
+    """The columns that options name, and that no sheet has."""
     layer: str | None = None
     n_known_genes: Callable[[list[list[str]]], list[int]] = lambda lists: [0] * len(lists)
     """How many ids in each of these lists are genes of the model that is to be applied."""
@@ -39,7 +39,7 @@ class Hints:
 
     def known(self, ids: Sequence[str]) -> set[str]:
         """Those of `ids` that the labels have."""
-        return max((table.known(ids) for table in self.tables), key=len, default=set())
+        return max((sheet.known(ids) for sheet in self.sheets), key=len, default=set())
 
     def describing_samples(self, ids: Sequence[str]) -> list[int]:
         """The positions of those supposed gene ids that name a fact about the samples, such as "class"."""
@@ -58,7 +58,9 @@ def read_matrix(layout: Layout, hints: Hints, n_leading: int = 0) -> tuple[Datas
     """
     if n_leading:
         genes_in, reason, id_position = "rows", "as the format prescribes", 0
-        aside = set(range(1, n_leading))
+        if _counts_rows(layout.column(0)):
+            id_position = next((p for p in range(1, n_leading) if names_ids(layout.header[p])), 0)
+        aside = set(range(n_leading)) - {id_position}
     else:
         text = layout.text_columns()
         genes_in, reason = _orientation(layout, text, hints)
@@ -117,7 +119,7 @@ def _orientation(layout: Layout, text: list[int], hints: Hints) -> tuple[str, st
     known = hints.n_known_genes([heads, *map(layout.column, sorted(annotations)[:20])])
     if known[0] != max(known[1:]):
         return "columns" if known[0] > max(known[1:]) else "rows", "since those have the model's genes"
-    if hints.tables:
+    if hints.sheets:
         across = match(heads or layout.header)
         down = max(match(layout.column(position)) for position in sorted(annotations)[:20])
         if across != down:
@@ -127,14 +129,14 @@ def _orientation(layout: Layout, text: list[int], hints: Hints) -> tuple[str, st
             raise layout.error(
                 "the labels' ids match rows and columns alike. Set genes_in to rows or columns."
             )
-    elif hints.n_labels == len(layout.body.lines):
+    if hints.n_labels == len(layout.body.lines):
         corner = layout.header[0]
         if hints.n_labels != len(heads):
             return "columns", "since there are as many labels as rows"
         if not (names.names_samples(corner) or names.names_genes(corner)):
             raise layout.error("has as many rows and columns as labels. Set genes_in to rows or columns.")
         return "columns" if names.names_samples(corner) else "rows", f"since the corner says '{corner}'"
-    elif named := [name for name in layout.header[1:] if plain(name) in map(plain, hints.columns)]:
+    if named := [name for name in layout.header[1:] if plain(name) in map(plain, hints.columns)]:
         return "columns", f"since '{named[0]}' is a column"
     return "rows", "by convention"
 

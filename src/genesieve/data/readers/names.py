@@ -43,6 +43,12 @@ def plain(name: str) -> str:
     return PUNCTUATION.sub("", name.casefold())
 
 
+def words(name: str) -> str:
+    """`PatientID:ch1` as `patient id`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(column \d+\)|[\W_]ch\d", "", name))
+    return " ".join(re.findall(r"[^\W\d_]+", spaced.casefold()))
+
+
 def describes_samples(name: str) -> bool:
     """Whether a supposed gene id names a fact about the samples, such as "class" or "age"."""
     name = plain(name)

@@ -7,8 +7,8 @@ import numpy as np
 from genesieve.data.dataset import Dataset
 from genesieve.data.design import may_name_design
 from genesieve.data.matrices import Matrix, dense
+from genesieve.data.readers.cells import Columns
 from genesieve.data.readers.genes import without_genes
-from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.names import SUMMARY, describes_samples
 
 COUNTER_SUMMARY = (
@@ -17,7 +17,7 @@ COUNTER_SUMMARY = (
 )
 SUMMARY_LINE = re.compile(f"{COUNTER_SUMMARY}|{SUMMARY.pattern}")
 TAG = re.compile(
-    r"totalseq|^hashtag|^hto[-_ ]?\w\d?$|^cmo\d{3}$|^(adt|hto)[-_]|[-_](adt|hto)$", re.IGNORECASE
+    r"totalseq|^hashtag|^hto[-_ ]?\w\d?$|^cmo\d{3}$|^(adt|hto|ab)[-_]|[-_](adt|hto)$|pabo$", re.IGNORECASE
 )
 # One gene in 200 million rises or falls through this many samples by chance.
 MONOTONE_SAMPLES = 12

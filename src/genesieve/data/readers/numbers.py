@@ -1,6 +1,7 @@
 """Cells to numbers, in the one notation that the whole table is written in."""
 
 import re
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -142,3 +143,12 @@ def _complaint(cell: str, column: str, mark: str) -> str:
     if any(re.match(notation, cell) for notation in NOTATIONS.values()):
         return f"{place} does not fit the decimal {MARK_NAMES[mark]} of the other numbers. Use one notation."
     return f"{place} is not a number. Write a plain number there, or NA if the value is missing."
+
+
+def as_numbers(cells: list[str]) -> list[str] | None:
+    """A sheet's column as Python writes numbers, with "" where missing; None if any cell is not a number."""
+    cells = ["" if cell == "-" else unicodedata.normalize("NFKC", cell).replace("−", "-") for cell in cells]
+    for mark, notation in NOTATIONS.items():
+        if any(cells) and all(re.match(notation, cell) for cell in cells if cell):
+            return [re.sub(THOUSANDS[mark], "", cell).replace(mark, ".") for cell in cells]
+    return None

@@ -17,7 +17,7 @@ ID_HEADS = ("sampleid", "patientid")
 
 def read_table(path: str | os.PathLike[str]) -> pd.DataFrame:
     """A delimited text file or a workbook's largest sheet, as stripped text under its header."""
-    header, *rows = text_rows(read_grids(Path(path))[0])
+    header, *rows = text_rows(read_grids(Path(path), takes_platform=True)[0])
     return pd.DataFrame(rows, columns=header, dtype=str)
 
 

@@ -9,10 +9,9 @@ from scipy import sparse
 from scipy.io import mminfo, mmread
 
 from genesieve.data.dataset import Dataset
-from genesieve.data.readers.cells import clean
+from genesieve.data.readers.cells import Columns, clean
 from genesieve.data.readers.frames import annotated_matrix, floats
 from genesieve.data.readers.h5ad import read_column, read_sparse
-from genesieve.data.readers.labels import Columns
 from genesieve.data.readers.limits import check_shape
 from genesieve.data.readers.text import read_bytes, read_text
 from genesieve.errors import InputError, counted, first_few

@@ -11,7 +11,6 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from genesieve.data.matrices import dense
-from genesieve.discovery.clinical import as_numbers, cleaned
 from genesieve.discovery.limits import SMALLEST_SUBTYPE
 from genesieve.discovery.markers import logged
 from genesieve.report.discovery.study import Subtyped
@@ -174,8 +173,9 @@ def _name_rows(panel: Axes, names: list[str]) -> None:
 
 def _track(own: Subtyped, column: str, kind: str) -> tuple[np.ndarray, dict[str, str]]:
     """Each sample's colour, and what the colours stand for."""
-    cells = cleaned(own.columns[column])
-    if kind == "numeric" and (numbers := as_numbers(cells)) is not None:
+    cells = np.array(own.columns[column].cells)
+    if kind == "numeric":
+        numbers = own.columns[column].numbers
         low, high, shades = np.nanmin(numbers), np.nanmax(numbers), colormaps["viridis"]
         colours = np.where(
             np.isnan(numbers)[:, None], to_rgb(MISSING), shades((numbers - low) / (high - low))[:, :3]

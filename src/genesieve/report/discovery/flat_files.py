@@ -31,7 +31,7 @@ def _answer(own: Subtyped) -> Iterator[Row]:
 def _subtypes(own: Subtyped) -> Iterator[Row]:
     found = own.found
     columns = found.subtypes.tolist(), found.confidence.tolist(), found.is_outlier.astype(int).tolist()
-    return zip(own.data.samples, *columns, strict=True)
+    return zip(own.data.samples, *columns, found.embedding[:, 0].tolist(), strict=True)
 
 
 def _markers(own: Subtyped) -> Iterator[Row]:
@@ -84,7 +84,7 @@ def _survival(own: Subtyped) -> Iterator[Row]:
 
 FILES: dict[str, tuple[str, Callable[[Subtyped], Iterator[Row]]]] = {
     "answer": ("finding method metric value low high n_genes k", _answer),
-    "subtypes": ("sample subtype confidence outlier", _subtypes),
+    "subtypes": ("sample subtype confidence outlier axis", _subtypes),
     "markers": ("subtype rank gene symbol log_fold_change effect_size", _markers),
     "evidence": ("k gap gap_per_cluster z needed_z p smallest pac cophenetic silhouette", _evidence),
     "stability": ("method k parameters pac cophenetic silhouette ari", _stability),

@@ -1,11 +1,13 @@
 """What discovery found and did, in plain sentences."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
 from genesieve import __version__
-from genesieve.discovery.confounding import DEPTH
+from genesieve.data.barcodes import normal_tissue
+from genesieve.discovery.confounding import DEPTH, SEX
 from genesieve.discovery.evidence import LEAST_EFFECT, LEVEL, MOST_PATIENTS, N_DRAWS, REFERENCES_PER_DRAW
 from genesieve.discovery.limits import SMALLEST_SUBTYPE
 from genesieve.discovery.resamples import SHARE
@@ -34,6 +36,12 @@ def verdict_words(own: Subtyped) -> str:
             "No subtypes: the samples do not cluster clearly more than data with the same gene "
             "correlations and no groups."
         )
+    if any(one.name == SEX for one in found.confounders):
+        return (
+            f"Confounded: the samples fall into {found.k} groups, of {sizes}, but "
+            f"{'these' if found.k == 2 else 'some of these'} are the sexes: they differ mostly in XIST and "
+            "the genes of the Y chromosome. Remove those genes to look for subtypes."
+        )
     if found.confounders:
         names = (
             one.name if one.name == DEPTH else f"the batches in '{one.name}'" for one in found.confounders
@@ -41,6 +49,14 @@ def verdict_words(own: Subtyped) -> str:
         return (
             f"Confounded: the samples fall into {found.k} groups, of {sizes}, but these follow "
             f"{listed(names)}. They may be technical, and not subtypes."
+        )
+    if not found.has_gap:
+        return (
+            "A gradient: the samples differ along an axis, but no clear gap separates any subtypes. The best "
+            "split "
+            f"has {found.k} parts, of {sizes} samples, which this report calls subtypes. subtypes.tsv "
+            "also has "
+            "each sample's place on the axis."
         )
     return f"The samples fall into {found.k} subtypes, of {sizes} samples."
 
@@ -91,6 +107,12 @@ def _about_gaps(own: Subtyped) -> Iterator[str]:
     found = own.found
     if names := [own.data.samples[row] for row in np.flatnonzero(found.is_outlier)]:
         yield f"Left out of the clustering as outlying: {first_few(names, 3)}."
+    if normals := list(compress(own.data.samples, normal_tissue(own.data.samples))):
+        yield (
+            f"By their barcodes, {counted(len(normals), 'sample')} of normal tissue were clustered with the "
+            f"tumours, and take no part in any test of survival: {first_few(normals, 3)}."
+        )
+    yield from (note for note in own.data.notes if "survival curves" in note)
     if unused := [method for method in found.faults if method not in found.methods]:
         yield f"{listed(unused)} could not be used; not_run.tsv says why."
 
@@ -122,6 +144,10 @@ def methods_paragraph(study: DiscoveryResults, cite: Citations) -> str:
         "patients in each cluster. Their number was the k with the largest gap per cluster.",
     ]
     if subtyped:
+        sentences.append(
+            "Subtypes were called a gradient unless the dip test, or a wide empty stretch, showed a gap "
+            "between two neighbours on the line between their centres."
+        )
         sentences.append(
             "Markers were ranked by their mean difference from all other samples over a moderated standard "
             "deviation, and were not tested, since the same data defined the subtypes."

@@ -1,21 +1,21 @@
 """A discovery study's datasets and results, loaded for its tables and figures."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from genesieve.config.settings import DatasetSpec, Study
+from genesieve.data.columns import Column
 from genesieve.data.dataset import Dataset
 from genesieve.data.gene_sets import gene_sets_for
 from genesieve.data.probe_maps import gene_symbols
-from genesieve.data.sample_annotations import Annotations
 from genesieve.discovery.associations import Association, associations
-from genesieve.discovery.clinical import Columns
+from genesieve.discovery.confounding import by_sex
 from genesieve.discovery.markers import Marker, markers
 from genesieve.discovery.result import Discovery
-from genesieve.discovery.survival import Survival, survival, with_follow_up
+from genesieve.discovery.survival import Survival, survival
 from genesieve.errors import InputError
 from genesieve.evaluation.enrichment import enrich
 from genesieve.planning.jobs import Sources
@@ -85,30 +85,31 @@ class Subtyped:
         return rows, ""
 
     @cached_property
-    def columns(self) -> Columns:
-        """The annotations, the batches and any labels."""
-        columns = (
-            Annotations.read(self.spec.annotations).columns(self.data.samples)
-            if self.spec.annotations
-            else {}
-        )
-        columns |= self.data.batches
-        if self.data.classes and self.data.classes not in columns.values():
-            columns["label (of the dataset)" if "label" in columns else "label"] = self.data.classes
-        return with_follow_up(columns)
+    def columns(self) -> dict[str, Column]:
+        """What the subtypes are compared with: the annotations, the batches and any labels."""
+        columns = self.data.columns_of("category", "number", "batch", "class")
+        if self.data.classes and not self.data.columns_of("class"):
+            columns["label (of the dataset)" if "label" in columns else "label"] = Column(
+                self.data.classes, "class"
+            )
+        return columns
 
     @cached_property
     def associations(self) -> list[Association]:
-        coded = [
-            name
-            for name, cells in self.columns.items()
-            if name in self.data.batches or cells == self.data.classes
-        ]
-        return associations(self.columns, self.found.subtypes, self.data.group_codes, coded)
+        return associations(self.data, self.columns, self.found.subtypes)
 
     @cached_property
     def survival(self) -> list[Survival]:
-        return survival(self.columns, self.found.subtypes, self.data.group_codes)
+        return survival(self.data, self.found.subtypes)
+
+    def with_sexes_checked(self) -> Subtyped:
+        """Here, since the genes' symbols may need a probe map."""
+        sexes = by_sex(self.found.centroids, list(map(self.gene_name, self.found.genes)))
+        return (
+            replace(self, found=replace(self.found, confounders=sexes + self.found.confounders))
+            if sexes
+            else self
+        )
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,9 @@ class DiscoveryResults:
         return cls(
             sources,
             [
-                Subtyped(name, Dataset.load(prepared[name]), Discovery.load(path), sources)
+                Subtyped(
+                    name, Dataset.load(prepared[name]), Discovery.load(path), sources
+                ).with_sexes_checked()
                 for name, path in zip(scored, files["scores"], strict=True)
             ],
         )

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from genesieve.discovery.clinical import as_numbers, cleaned
+from genesieve.data.replicates import note_on_empty
 from genesieve.discovery.limits import SMALLEST_SUBTYPE
 from genesieve.report.discovery.study import DiscoveryResults, Subtyped
 from genesieve.report.model import Cell, Table
@@ -151,30 +151,27 @@ def terms_table(own: Subtyped) -> Table:
 def associations_table(own: Subtyped) -> Table:
     rows: Rows = []
     for test in own.associations:
-        cells = cleaned(own.columns[test.column])
+        cells = np.array(own.columns[test.column].cells)
         summaries = (_summary(cells[own.found.subtypes == subtype], test.kind) for subtype in own.markers)
         rows.append(
             [test.column, count_cell(test.n), _decimal(test.effect_size), _p(test.adjusted_p), *summaries]
         )
     note = (
         "Categories have Cramér's V and a chi-squared test, and numbers have ε² and a Kruskal–Wallis test. "
-        "Both effects run from 0 to 1. A patient counts once in each subtype, and p has Holm's correction."
+        "Both effects run from 0 to 1. A patient counts once, and p has Holm's correction."
     )
-    used = {test.column for test in own.associations}
-    used |= {name for test in own.survival for name in (test.time_column, test.event_column)}
-    if untested := [name for name in own.columns if name not in used]:
-        note += (
-            " Not tested, as ids, constants, or text with too many values (one word makes a column text): "
-            f"{listed(untested, 20)}."
-        )
+    if untested := [f"{name} ({column.why})" for name, column in own.data.columns_of("unused").items()]:
+        note += f" Not tested: {listed(untested, 20)}."
     header = ["Column", "n", "Effect", "Adjusted p", *(f"Subtype {subtype}" for subtype in own.markers)]
-    return Table("associations", "Subtypes and annotations", header, rows, [note] if own.columns else [])
+    return Table(
+        "associations", "Subtypes and annotations", header, rows, [note] if own.data.columns or rows else []
+    )
 
 
 def _summary(cells: np.ndarray, kind: str) -> str:
     known = cells[cells != ""]
-    if kind == "numeric" and (numbers := as_numbers(known)) is not None and np.isfinite(numbers).any():
-        return f"median {np.nanmedian(numbers):.4g}"
+    if kind == "numeric" and len(known):
+        return f"median {np.median(known.astype(float)):.4g}"
     counts = Counter(known.tolist()).most_common()
     shown = [f"{level} ({count})" for level, count in counts[:LEVELS_NAMED]]
     return ", ".join([*shown, "…"] if len(counts) > LEVELS_NAMED else shown)
@@ -198,7 +195,8 @@ def survival_table(own: Subtyped) -> Table:
 
 
 def notices_table(own: Subtyped) -> Table:
-    return Table("notices", "Notices", ["Notice"], [[note] for note in own.data.notes])
+    notes = own.data.notes + note_on_empty(own.data, own.found.genes)
+    return Table("notices", "Notices", ["Notice"], [[note] for note in notes])
 
 
 def not_run_table(study: DiscoveryResults) -> Table:

@@ -24,6 +24,7 @@ STEP_WORDS = {
     "cpm": "scaled to counts per million",
     "median_ratio": "divided by median-of-ratios size factors",
     "reference_genes": "divided by their median ratio over the most stable genes of each training set",
+    "missing_as_low": "set to the lowest value where a gene was often missing",
     "floor": "floored at {}",
     "ceiling": "capped at {}",
     "standardize_genes": "standardised within each gene",

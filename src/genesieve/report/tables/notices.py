@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from genesieve.config.settings import BATCH_ONLY
+from genesieve.data.replicates import note_on_empty
 from genesieve.errors import counted
 from genesieve.evaluation.result import Result
 from genesieve.report.model import Cell, Table
@@ -21,7 +23,9 @@ MOST_EXPRESSED = (
 
 def notices_table(study: StudyResults, dataset: str) -> Table:
     data, folds = study.datasets[dataset], study.spec.folds
-    rows: list[list[str | Cell]] = [["the data", note] for note in study.datasets[dataset].notes]
+    kept = [result.candidates for method, result in study.results_on(dataset).items() if method != BATCH_ONLY]
+    notes = data.notes + (note_on_empty(data, kept[0]) if kept else [])
+    rows: list[list[str | Cell]] = [["the data", note] for note in notes]
     for name, size in zip(data.class_names, np.bincount(data.y).tolist(), strict=True):
         if size < folds:
             small = f"Class '{name}' has {counted(size, 'sample')}, fewer than the {folds} folds"

@@ -1,7 +1,6 @@
 """Keeping samples that are not independent in one group, and so in one fold."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -9,15 +8,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from genesieve.data.barcodes import donors
 from genesieve.data.dataset import Dataset
 from genesieve.data.replicates import replicate_pairs
-from genesieve.errors import InputError, counted, first_few
+from genesieve.errors import counted, first_few
 
-# The part of a TCGA, TARGET or GTEx barcode that names the donor.
-BARCODE = re.compile(
-    r"TCGA[-._]\w\w[-._][A-Z\d]{4}|TARGET[-._]\d\d[-._][A-Z\d]{6}|GTEX[-._][A-Z\d]{4,5}(?=[-._]\d{4})",
-    re.IGNORECASE,
-)
 TURN_OFF = "To treat the samples as independent, set group_column to none."
 
 
@@ -39,11 +34,6 @@ def group_barcodes(dataset: Dataset, ids: Sequence[str]) -> Dataset:
     return group_by(dataset, names, "barcode") if any(names) else dataset
 
 
-def donors(ids: Sequence[str]) -> list[str]:
-    """The donor in each id that is a barcode, else ""."""
-    return [re.sub("[._]", "-", match[0].upper()) if match else "" for match in map(BARCODE.search, ids)]
-
-
 def group_replicates(dataset: Dataset) -> Dataset:
     return _merged(dataset, replicate_pairs(dataset), "their identical or nearly identical profiles")
 
@@ -51,35 +41,6 @@ def group_replicates(dataset: Dataset) -> Dataset:
 def is_unnamed(group: str) -> bool:
     """Whether a group is only called after a sample, as `(S1)` is."""
     return group.startswith("(")
-
-
-def with_group_warning(dataset: Dataset) -> Dataset:
-    if lone := _classes_of_one_group(dataset):
-        return dataset.noting(f"Warning: {_cannot_hold_out(lone)}")
-    return dataset
-
-
-def refuse_too_few_groups(dataset: Dataset) -> None:
-    """A held-out estimate needs two classes that each have a group to learn from and another to test."""
-    lone = _classes_of_one_group(dataset)
-    if lone and dataset.n_classes - len(lone) < 2:
-        raise InputError(_cannot_hold_out(lone))
-
-
-def _classes_of_one_group(dataset: Dataset) -> list[str]:
-    if not (dataset.groups and dataset.classes):
-        return []
-    samples = Counter(dataset.classes)
-    groups = Counter(label for label, _ in set(zip(dataset.classes, dataset.groups, strict=True)))
-    return sorted(label for label in samples if groups[label] == 1 < samples[label])
-
-
-def _cannot_hold_out(classes: list[str]) -> str:
-    return (
-        f"a class whose samples are all in one group cannot be told from that individual, or be tested on "
-        f"another: {first_few(classes)}. Add individuals, or leave the class out with keep_classes. "
-        "If its samples are independent after all, set group_column to none."
-    )
 
 
 def _alone(dataset: Dataset) -> list[str]:
