@@ -41,6 +41,12 @@ def test_other_columns_are_neither_groups_nor_batches(name):
     assert (data.groups, data.batches) == (None, {})
 
 
+def test_a_sample_that_has_two_rows_is_refused():
+    labels = pd.DataFrame({"sample": [*IDS, "S0"], "response": [*CLASSES, "b"]})
+    with pytest.raises(InputError, match="repeats the sample id S0"):
+        read_dataset(pd.DataFrame(NOISE, IDS).add_prefix("g"), labels)
+
+
 def test_the_label_column_is_neither():
     data = read(columns={"donor": PLATES, "site": PATIENTS}, label_column="donor")
     assert (data.classes, data.groups) == (PLATES, None)

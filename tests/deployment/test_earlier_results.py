@@ -123,7 +123,7 @@ def test_a_dry_run_and_a_run_that_the_lock_refuses_change_nothing(project):
     assert (project / "results/x/earlier/1/classification/models/x.json").exists()
 
 
-def test_discover_keeps_the_subtypes_of_another_k(tmp_path):
+def test_discover_keeps_the_subtypes_of_another_k_and_compare_knows_them(tmp_path):
     cohort(1, n=36, k=3, effect=12).expression.T.to_csv(tmp_path / "x.csv")
     discover = [*GENESIEVE, "discover", "x.csv", "--methods", "kmeans", "--repeats", "5", "--offline"]
     assert "earlier" not in run(tmp_path, *discover, "--k", "2-3")
@@ -132,6 +132,10 @@ def test_discover_keeps_the_subtypes_of_another_k(tmp_path):
         pd.read_table(tmp_path / "results/x" / at / "discovery/subtypes.tsv") for at in ("earlier/1", ".")
     )
     assert [table.subtype.max() for table in tables] == [3, 2]
+
+    subtypes = pd.read_table(tmp_path / "results/x/discovery/subtypes.tsv", index_col="sample").subtype
+    ("cluster " + subtypes.astype(str)).rename("kind").to_csv(tmp_path / "y.csv")
+    assert " ".join(run(tmp_path, *CLASSIFY).split()).count("the accuracy is circular") == 2
 
 
 def test_an_edit_to_a_library_on_pythonpath_reaches_the_results(tmp_path):

@@ -84,6 +84,26 @@ def test_three_status_codes_give_no_curves_and_no_test_of_the_times(with_table):
     assert "no survival curves from 'time'" in " ".join(support_words(result))
 
 
+@pytest.mark.parametrize(
+    ("case", "column", "cell"),
+    [
+        ("status_one_two", "time", "about 300"),
+        ("two_status_columns", "OS_STATUS", "emigrated"),
+        ("gdc_clinical", "demographic.vital_status", "emigrated"),
+    ],
+)
+def test_a_stray_word_is_named_as_the_reason_for_no_curves(case, column, cell, with_table):
+    table = clinical(case).drop_duplicates(clinical(case).columns[0]).astype(str)
+    table.loc[0, column] = cell
+    said = " ".join(support_words(with_table(table)))
+    assert "no survival curves" in said and cell in said
+
+
+def test_the_gdcs_headings_as_a_spreadsheet_retypes_them(with_table):
+    table = clinical("gdc_clinical").rename(columns=lambda name: name.replace(".", " ").title())
+    assert list(patients_and_events(with_table(table)).values()) == [(60, 43)]
+
+
 def test_the_gdcs_older_table_with_three_rows_for_a_patient(with_table):
     table = clinical("gdc_clinical").rename(columns=lambda name: name.rpartition(".")[2])
     table = pd.concat([table, table[::2].assign(days_to_death="'--", treatment_type="surgery")])

@@ -5,12 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from genesieve.cli.circularity import repeats_discovered_subtypes
 from genesieve.cli.own_data import Analysis, catalogue_names, method_entries, name_of, probe_map_entry
 from genesieve.config.experiment import Step, usual_repeats
 from genesieve.config.methods import method_catalogue
 from genesieve.data.dataset import Dataset
 from genesieve.data.labels import keep_classes, without_lone_classes
 from genesieve.data.read import read_dataset
+from genesieve.data.roles import CIRCULAR
 from genesieve.data.scale import suggest_preprocessing
 from genesieve.errors import InputError
 from genesieve.evaluation.splits import Splits
@@ -58,6 +60,8 @@ def comparison(asked: Request) -> Analysis:
         dataset = keep_classes(dataset, asked.classes, "--classes")
     dataset = without_lone_classes(dataset)
     steps, reason = suggest_preprocessing(dataset)
+    if CIRCULAR not in dataset.notes and repeats_discovered_subtypes(dataset, Path(files["expression"])):
+        dataset, reason = dataset.noting(CIRCULAR), f"{reason} {CIRCULAR}"
     entry = {
         **files,
         "preprocess": _choice_of_classes(asked) + steps,

@@ -1,5 +1,6 @@
 """What is known of a sample apart from its genes: its batches, and its overall level."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -73,10 +74,10 @@ def _gene_levels(matrix: Matrix, is_logged: bool) -> list[np.ndarray]:
     logs = logs if is_logged else np.log2(logs)
     departures = logs - np.nanmean(logs, axis=0)
     about_the_level = np.nanvar(departures - np.nanmedian(departures, axis=1, keepdims=True), axis=0)
-    levels = []
-    for spreads, share in ((about_the_level, 0.5), (np.nanvar(departures, axis=0), STEADIEST)):
-        chosen = (spreads > 0) & (spreads <= np.quantile(spreads, share))
-        levels.append(
-            np.nan_to_num(np.nanmedian(departures[:, chosen] if chosen.any() else departures, axis=1))
-        )
-    return levels
+    # A gene at an array's floor is steady only because it measures nothing.
+    is_floored = (logs == np.nanmin(logs, axis=0)).mean(axis=0) > 0.25
+    overall = np.where(is_floored, np.inf, np.nanvar(departures, axis=0))
+    typical = (about_the_level > 0) & (about_the_level <= np.median(about_the_level))
+    steadiest = np.argsort(overall)[: math.ceil(STEADIEST * np.count_nonzero(~is_floored))]
+    chosen = (departures[:, genes] for genes in (typical, steadiest))
+    return [np.nan_to_num(np.nanmedian(each if each.size else departures, axis=1)) for each in chosen]

@@ -13,7 +13,7 @@ _INDIVIDUAL = (
 )
 INDIVIDUAL = re.compile(
     rf"(?!.*\b(of|per|is|age|sex|gender|type|status)\b)(.* )?{_INDIVIDUAL}"
-    rf"|(.* )?({_INDIVIDUAL}|case|pt|pat|ind|family|pair) ?((submitter|study) ?)?{_ID}"
+    rf"|(.* )?({_INDIVIDUAL}|cases?|pt|pat|ind|family|pair) ?((submitter|study) ?)?{_ID}"
 )
 # These may as well hold the classes: "case" or "control", "tumour" or "normal".
 PERHAPS_INDIVIDUAL = re.compile(rf"case|pt|pid|ind|family|(twin )?pair|((bio ?)?sample|specimen) ?{_ID}?")

@@ -58,17 +58,9 @@ def endpoint_columns(
                 time: Column(times, "survival time", why, event),
                 event: Column(events, "survival event", why),
             }
-        elif times and events:
-            found[time] = Column(times, "unused", "most patients with no event have no follow-up time")
-            notes.append(
-                f"Warning: no survival curves from '{time}' and '{event}', since {found[time].why}. "
-                "Curves of the others would be far too low."
-            )
-        elif times and as_numbers(columns[event]):
-            found[time] = Column(times, "unused", "its event column has other codes than 0 and 1, or 1 and 2")
-            notes.append(
-                f"Warning: no survival curves from '{time}', since {found[time].why}. Recode '{event}'."
-            )
+        elif fault := _fault(columns[time], columns[event]):
+            found[time] = Column(times or columns[time], "unused", fault)
+            notes.append(f"Warning: no survival curves from '{time}' and '{event}', since {fault}.")
 
     unpaired = []
     for name, cells in columns.items():
@@ -93,7 +85,7 @@ def endpoint_columns(
 
 def _bare(name: str) -> str:
     """The GDC's portal puts a table's name in front, as in demographic.vital_status."""
-    return plain(re.sub(r"^(demographic|diagnoses|cases)\.", "", name))
+    return re.sub("^(demographic|diagnoses|cases)", "", plain(name))
 
 
 def _pairs(columns: Columns, named: Sequence[Sequence[str]]) -> Iterator[tuple[str, str, str]]:
@@ -110,10 +102,11 @@ def _gdc_times(columns: Columns) -> list[str] | None:
     by_name = {_bare(name): cells for name, cells in reversed(columns.items())}
     if not ("daystodeath" in by_name and "vitalstatus" in by_name):
         return None
-    death, events = by_name["daystodeath"], _events(by_name["vitalstatus"]) or []
+    death, status = by_name["daystodeath"], by_name["vitalstatus"]
     last_seen = by_name.get("daystolastfollowup", [""] * len(death))
     return [
-        dead if event == "1" else alive for event, dead, alive in zip(events, death, last_seen, strict=False)
+        dead if _events([cell]) == ["1"] else alive
+        for cell, dead, alive in zip(status, death, last_seen, strict=True)
     ]
 
 
@@ -130,6 +123,21 @@ def _events(cells: list[str]) -> list[str] | None:
 def _lacks_follow_up(times: list[str], events: list[str]) -> bool:
     follow_up = [time for time, event in zip(times, events, strict=True) if event == "0"]
     return 2 * follow_up.count("") > len(follow_up)
+
+
+def _fault(times: list[str], events: list[str]) -> str | None:
+    """Why a pair with a convention's names gives no curves. None if it is about something else."""
+    odd_times = [cell for cell in times if cell and not as_numbers([cell])]
+    odd_events = [cell for cell in events if cell and not (as_numbers([cell]) or _events([cell]))]
+    if 2 * max(len(odd_times), len(odd_events)) >= len(times) or not (any(times) and any(events)):
+        return None
+    if odd := odd_times + odd_events:
+        return f"these values are neither times nor events: {first_few(sorted(set(odd)))}"
+    if not as_numbers(times):
+        return "the times mix decimal points and decimal commas"
+    if not _events(events):
+        return "the events have other codes than 0 and 1, or 1 and 2"
+    return "most patients with no event have no follow-up time, so the curves would be far too low"
 
 
 def _refuse_unusable(

@@ -41,9 +41,13 @@ def matches(wanted: Genes, present: Genes) -> list[list[int]]:
     ours, theirs = (_columns(list(map(stem, genes.ids))) for genes in (wanted, present))
     taken = {column for name in ours for column in theirs.get(name, [])}
     by_symbol = _columns(["" if at in taken else name for at, name in enumerate(present.symbols)])
-    by_letters = _columns(["" if at in taken else name.casefold() for at, name in enumerate(present.ids)])
+    by_letters = _columns(
+        ["" if at in taken else stem(name).casefold() for at, name in enumerate(present.ids)]
+    )
     found = [
-        by_symbol.get(symbol) or by_letters.get(name.casefold()) or by_letters.get(symbol.casefold(), [])
+        by_symbol.get(symbol)
+        or by_letters.get(stem(name).casefold())
+        or by_letters.get(symbol.casefold(), [])
         for name, symbol in zip(wanted.ids, wanted.symbols, strict=True)
     ]
     for name in ours.keys() & theirs.keys():

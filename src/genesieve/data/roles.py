@@ -64,6 +64,8 @@ def with_classes_from(
     elif candidates is not None:
         name = only_class_column({name: columns[name] for name in candidates if name in columns}, place)
         why = "the only column that can hold them"
+        if len(candidates) > 1:
+            dataset = dataset.noting(f"Took the classes from '{name}', {why}.")
     else:
         others = {name: cells for name, cells in columns.items() if not names_design(name, cells)}
         if choices := class_choices(others):
@@ -138,7 +140,11 @@ def _annotation(name: str, cells: list[str]) -> Column:
         return Column(cells, "unused", "constant")
     if names_individuals(name, cells):
         return Column(cells, "unused", "grouping is off")
-    if len(set(known)) == len(known) and NAMES_A_NUMBERING.fullmatch(words(name)):
+    if (
+        len(set(known)) == len(known)
+        and all(map(str.isdecimal, known))
+        and NAMES_A_NUMBERING.fullmatch(words(name))
+    ):
         return Column(cells, "unused", "an id")
     if len(set(known)) > 2 and (numbers := as_numbers(cells)):
         return Column(numbers, "number", "by its values")

@@ -85,7 +85,10 @@ LINK_WORDS: dict[Verdict, str] = {
 
 def _caveats(study: StudyResults, dataset: str, links: list[Link]) -> list[str]:
     """What else could be behind a signal."""
-    lines = [note for note in study.datasets[dataset].notes if note == CIRCULAR]
+    is_circular = (
+        CIRCULAR in study.datasets[dataset].notes or CIRCULAR in study.spec.datasets[dataset].description
+    )
+    lines = [CIRCULAR] if is_circular else []
     for verdict, sentence in LINK_WORDS.items():
         if found := [link for link in links if link.verdict == verdict]:
             lines.append(sentence.format(_column_names(found)))

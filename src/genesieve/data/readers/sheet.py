@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from genesieve.data.barcodes import donors, pair_barcodes
-from genesieve.data.design import names_individuals
+from genesieve.data.design import INDIVIDUAL
 from genesieve.data.readers.cells import NO_LABEL, Columns
 from genesieve.data.readers.ids import file_stems, loose, loose_set, match_ids, original, refuse_repeats
-from genesieve.data.readers.names import ROW_NUMBER, SAMPLE_ID, SUBJECT, plain
+from genesieve.data.readers.names import ROW_NUMBER, SAMPLE_ID, SUBJECT, plain, words
 from genesieve.errors import InputError, counted, first_few
 
 
@@ -112,7 +112,7 @@ class SampleSheet:
             )
         rows = [row for row in rows if row != header]
         ids = [row[position] for row in rows]
-        if names_individuals(header[position], ids) or donors(ids) == ids:
+        if INDIVIDUAL.fullmatch(words(header[position])) or donors(ids) == ids:
             rows, merges = _one_row_each(header, rows, position)
             ids, notes = [row[position] for row in rows], notes + merges
         by_barcode = pair_barcodes(names, ids)

@@ -70,6 +70,7 @@ def methods_paragraph(
         "among methods too. The 95% intervals are binomial ones, widened to the variance over resamples "
         "and repeats.",
         *_panel_sentences(study, cite),
+        *_confounding_sentences(study, cite),
         f"For in-sample scores, each repeat's parameters with the best cross-validated {metric} were "
         f"refitted on all samples, {spec.task.in_sample_summary.format(runs=counted(spec.runs, 'run'))}",
     ]
@@ -129,6 +130,15 @@ def method_text(spec: MethodSpec, cite: Citations) -> str:
     )
     words = ("as a baseline, " if spec.baseline else "") + uncapitalised(spec.description)
     return f"{words} ({aside})" if words and aside else words or aside
+
+
+def _confounding_sentences(study: StudyResults, cite: Citations) -> list[str]:
+    if not any(scores.answer and scores.answer.links for scores in study.scores.values()):
+        return []
+    return [
+        "For each annotation that went with the class, we tested by regression on ranks whether the held-out "
+        f"scores followed the class given the annotation, and the reverse (after {cite('spisak2022')})."
+    ]
 
 
 def _panel_sentences(study: StudyResults, cite: Citations) -> Iterator[str]:
