@@ -6,7 +6,7 @@ WRONG_PYTHON := The pinned packages need Python $(PYTHON_VERSION). Install it, o
 COMPILED := h5py,llvmlite,matplotlib,numba,numpy,pandas,pyarrow,python-calamine,scikit-learn,scipy
 RUN = $(BIN)/genesieve run $(if $(MIRROR),--mirror "$(MIRROR)") $(if $(OFFLINE),--offline)
 
-.PHONY: example papers leaderboard reference test test-browser test-install test-slurm lint benchmark
+.PHONY: example papers leaderboard reference test golden test-browser test-install test-slurm lint benchmark
 
 example: .venv/.has-run
 	@$(BIN)/genesieve run example
@@ -19,6 +19,9 @@ reference: papers leaderboard
 
 test: .venv/.has-test
 	$(BIN)/pytest -n auto
+
+golden: .venv/.has-test
+	$(BIN)/python -m tests.golden.runs
 
 test-browser: .venv/.has-test .venv/.has-browser
 	$(BIN)/pytest -m browser
