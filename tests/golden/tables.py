@@ -15,11 +15,14 @@ def without_times(path):
     rows = [[re.sub("-{3,}", "---", cell.strip()) for cell in line.split(separator)] for line in lines]
     header = next(cells for cells in rows if len(cells) > 1 or cells is rows[-1])
     is_all_times = len(rows[0]) == 1 and ABOUT_TIME.search(rows[0][0])
-    for cells in rows:
-        for at, cell in enumerate(cells if cells is not header else []):
-            is_timed = len(cells) == len(header) and ABOUT_TIME.search(header[at])
-            if at and (is_timed or (is_all_times and at > 1) or any(map(ABOUT_TIME.search, cells[:2]))):
-                cells[at] = "#" if cell.strip("-:") else cell
+    for cells in rows[rows.index(header) + 1 :]:
+        if len(cells) != len(header):
+            continue
+        is_row_of_times = is_all_times or ABOUT_TIME.search("".join(cells[:2]))
+        for at, cell in enumerate(cells):
+            is_time = ABOUT_TIME.search(header[at]) or (is_row_of_times and re.match(r"\W*\d", cell))
+            if is_time and cell.strip("-:"):
+                cells[at] = "#"
     return "".join(separator.join(cells) + "\n" for cells in rows)
 
 
