@@ -11,6 +11,9 @@ def _exports() -> dict[str, str]:
 
     return own_classes() | {
         "read_dataset": "genesieve.data.read.read_dataset",
+        "compare": "genesieve.api.analyses.compare",
+        "discover": "genesieve.api.analyses.discover",
+        "load_results": "genesieve.api.results.load_results",
         "predict": "genesieve.prediction.apply.predict",
     }
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
 from scipy.linalg import eigh
 from scipy.optimize import root
 from scipy.spatial.distance import cdist
@@ -63,6 +64,18 @@ def test_the_moderated_statistic_is_limmas(data, n_classes):
     fitted, expected = ModeratedT(n_genes=7).fit(*data), stored("limma", n_classes)["F"].to_numpy()
     assert_allclose(fitted.scores_, expected, rtol=1e-8)
     assert kept(fitted) == best(expected, 7)
+
+
+@pytest.mark.parametrize("prior_freedom", [4, 1e9])
+@pytest.mark.parametrize("sizes", [(2, 2), (3, 2, 2)])
+def test_moderated_p_values_are_uniform_where_no_gene_differs(sizes, prior_freedom):
+    random, y = np.random.default_rng(1), np.repeat(range(len(sizes)), sizes)
+    variances = prior_freedom / random.chisquare(prior_freedom, 20_000)
+    X = random.normal(0, np.sqrt(variances), (len(y), len(variances)))
+    X[:, 0] = 1
+    p = ModeratedT().fit(X, y).pvalues_
+    assert p[0] == 1 and stats.kstest(p[1:], "uniform").statistic < 0.01
+    assert 0.007 < np.mean(p < 0.01) < 0.013
 
 
 def test_variances_that_barely_differ_are_pooled_as_in_limma(data, n_classes):

@@ -33,6 +33,12 @@ def main(arguments: list[str] | None = None) -> int:
     return 2
 
 
+def option_names(command: str) -> list[str]:
+    """The options of `compare` or `discover`, as Python spells them."""
+    options = vars(_parser().parse_args([command, "EXPRESSION"]))
+    return [name for name in options if name not in ("command", "expression", "settings")]
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="genesieve", description="Benchmark gene selection and sample clustering on expression data."

@@ -29,6 +29,7 @@ OWN_LOGGING = ("--verbose", "--printshellcmds", "-p", "--logger")
 SETS_CORES = ("--cores", "-c", "--jobs", "-j", "--executor", "-e")
 PROFILE_SETS_CORES = re.compile(rb"\b(cores|jobs|executor)\W?:")
 JOB_FAILED, BAD_INPUT = 1, 2
+FOLDER_LINE = "Tables and figures: "
 # With `-m snakemake`, its messages would call it __main__.py.
 SNAKEMAKE = "import sys; sys.argv[0] = 'snakemake'; from snakemake.cli import main; main()"
 
@@ -63,7 +64,7 @@ def launch(
         status = _snakemake(_command(_save(config, outdir), outdir, snakemake_options), lock)
     for summary in () if status else outdir.glob(f"work/report/{ANY_DIGEST}.txt"):
         print(summary.read_text(encoding="utf-8"))
-        print(f"Report: {outdir / 'report.html'}\nTables and figures: {outdir}", flush=True)
+        print(f"Report: {outdir / 'report.html'}\n{FOLDER_LINE}{outdir}", flush=True)
     if failed:
         print(
             f"genesieve: could not download {', '.join(failed)}. What needs them is not run.", file=sys.stderr

@@ -58,17 +58,12 @@ def read_dataset(
     one of AnnData's layers, or "raw", to read in place of X. The result's `notes` count all that was dropped
     or changed, and its `columns` have each column's role.
     """
-    source, asked = (
-        _path(expression) or frames.EXPRESSION,
-        Asked(label_column, group_column, batch_column, survival),
-    )
+    source = _path(expression) or frames.EXPRESSION
+    asked = Asked(label_column, group_column, batch_column, survival)
     try:
-        label_sheet = None if labels is None else read_labels(labels, source, asked.names)
-        fact_sheet = None if annotations is None else read_sheet(annotations, asked.names)
-        sheets = [sheet for sheet in (label_sheet, fact_sheet) if isinstance(sheet, SampleSheet)]
-        elsewhere = [name for name in asked.names if not any(sheet.has(name) for sheet in sheets)]
-        n_labels = len(label_sheet.classes) if isinstance(label_sheet, ByPosition) else None
-        dataset = _read_samples(expression, Hints(genes_in, sheets, n_labels, elsewhere, layer))
+        label_sheet, fact_sheet = _read_sheets(labels, annotations, source, asked)
+        hints = _hints(label_sheet, fact_sheet, asked, genes_in, layer)
+        dataset = _read_samples(expression, hints)
         place, candidates = source, None
         if label_sheet:
             dataset, candidates = _of_labelled_samples(dataset, label_sheet, asked, source)
@@ -80,7 +75,7 @@ def read_dataset(
         dataset = without_samples(
             without_copies(dataset), _failed(dataset.matrix), "sample", "with next to no values"
         )
-        if fact_sheet and not label_sheet and label_column in set(asked.names) - set(elsewhere):
+        if fact_sheet and not label_sheet and label_column in set(asked.names) - set(hints.columns):
             asked = asked._replace(label_column=None)  # as classes, it would cost the samples that lack it
         dataset = with_classes_from(dataset, asked, candidates, place)
         if len(dataset.samples) < 2:
@@ -99,6 +94,41 @@ def read_dataset(
         raise InputError(
             f"{source}: does not fit in memory. Allow more, or keep fewer genes or samples."
         ) from None
+
+
+def read_values(
+    expression: Any,
+    labels: Any = None,
+    annotations: Any = None,
+    genes_in: str | None = None,
+    layer: str | None = None,
+    **columns: Any,
+) -> tuple[Dataset, Columns]:
+    """The first step of `read_dataset`: the values as samples × genes, and the columns beside them."""
+    asked = Asked(**columns)
+    sheets = _read_sheets(labels, annotations, _path(expression) or frames.EXPRESSION, asked)
+    return _read(expression, _hints(*sheets, asked, genes_in, layer))
+
+
+def _read_sheets(
+    labels: Any, annotations: Any, source: Path, asked: Asked
+) -> tuple[SampleSheet | ByPosition | None, SampleSheet | None]:
+    label_sheet = None if labels is None else read_labels(labels, source, asked.names)
+    fact_sheet = None if annotations is None else read_sheet(annotations, asked.names)
+    return label_sheet, fact_sheet
+
+
+def _hints(
+    label_sheet: SampleSheet | ByPosition | None,
+    fact_sheet: SampleSheet | None,
+    asked: Asked,
+    genes_in: str | None,
+    layer: str | None,
+) -> Hints:
+    sheets = [sheet for sheet in (label_sheet, fact_sheet) if isinstance(sheet, SampleSheet)]
+    elsewhere = [name for name in asked.names if not any(sheet.has(name) for sheet in sheets)]
+    n_labels = len(label_sheet.classes) if isinstance(label_sheet, ByPosition) else None
+    return Hints(genes_in, sheets, n_labels, elsewhere, layer)
 
 
 def with_annotations(dataset: Dataset, sheet: SampleSheet, asked: Asked, source: Path) -> Dataset:

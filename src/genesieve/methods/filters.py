@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import digamma, polygamma
+from scipy.special import chdtrc, digamma, fdtrc, polygamma
 
 from genesieve.methods.selector import standardised
 from genesieve.methods.supervised import Ranker, class_moments
@@ -54,28 +54,47 @@ class FTest(Ranker):
 class ModeratedT(Ranker):
     """`FTest` with each gene's variance shrunk towards a common one, as in limma's `eBayes`.
 
-    `scores_` holds the moderated F, which for two classes is the square of the moderated t.
+    `scores_` holds the moderated F, which for two classes is the square of the moderated t. `freedom_`
+    holds its denominator's degrees of freedom, with the prior's.
     """
 
     n_genes: int = 50
 
-    def _score(self, X: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    @property
+    def pvalues_(self) -> np.ndarray:
+        """Each gene's p-value, not adjusted for the number of genes. A constant gene has 1."""
+        between = len(self.classes_) - 1
+        if not self.scores_.any():
+            return np.ones(len(self.scores_))
+        if np.isinf(self.freedom_):
+            return chdtrc(between, between * self.scores_)
+        return fdtrc(between, self.freedom_, self.scores_)
+
+    def _learn(self, X: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, float]:
         anova = Anova.of(X, classes)
-        return anova.between / moderated(anova.within, anova.freedom)
+        variances, freedom = moderated(anova.within, anova.freedom)
+        return anova.between / variances, freedom
+
+    def _scores_from(self, learnt: tuple[np.ndarray, float], varying: np.ndarray) -> np.ndarray:
+        scores, self.freedom_ = learnt
+        return scores
 
 
-def moderated(variances: np.ndarray, freedom: int) -> np.ndarray:
-    """The posterior variances under a prior that is fitted to the moments of their logs (Smyth 2004)."""
+def moderated(variances: np.ndarray, freedom: int) -> tuple[np.ndarray, float]:
+    """The posterior variances and their degrees of freedom.
+
+    The prior is fitted to the moments of the log variances (Smyth 2004).
+    """
     if len(variances) < 2:
-        return variances
+        return variances, freedom
     floored = np.maximum(variances, 1e-5 * np.median(variances))
     logs = np.log(floored) - digamma(freedom / 2) + np.log(freedom / 2)
     excess = logs.var(ddof=1) - polygamma(1, freedom / 2)
     if excess <= 1e-8:  # they differ no more than sampling explains
-        return np.full(len(variances), floored.mean())
+        return np.full(len(variances), floored.mean()), np.inf
     half = brentq(lambda x: polygamma(1, x) - excess, 1e-8, 1e9)
     prior = np.exp(logs.mean() + digamma(half) - np.log(half))
-    return (2 * half * prior + freedom * variances) / (2 * half + freedom)
+    return (2 * half * prior + freedom * variances) / (2 * half + freedom), 2 * half + freedom
 
 
 @dataclass(repr=False, eq=False)

@@ -54,6 +54,11 @@ def chosen_layer(held: list[str], layer: str | None, source: Path) -> tuple[str,
 
 def sample_sheet(labels: Any) -> SampleSheet:
     """A Series of classes by sample id, or a frame with the ids as its index or in a column."""
+    return SampleSheet.of(LABELS, [Table(Table(sheet_columns(labels)).columns)])
+
+
+def sheet_columns(labels: Any) -> list[list[str]]:
+    """Each with its heading as the first cell."""
     if isinstance(labels, pd.Series):
         labels = labels.to_frame("label" if labels.name is None else labels.name)
     if not isinstance(labels, pd.DataFrame):
@@ -63,7 +68,7 @@ def sample_sheet(labels: Any) -> SampleSheet:
     columns = [[name, *cells] for name, cells in _text_columns(labels).items()]
     if len(columns) == 1 or not isinstance(labels.index, pd.RangeIndex):
         columns.insert(0, [str(labels.index.name or ""), *_texts(labels.index)])
-    return SampleSheet.of(LABELS, [Table(Table(columns).columns)])
+    return columns
 
 
 def annotated_matrix(

@@ -38,6 +38,10 @@ def spreadsheet_text(text: str) -> str:
     return "'" + text if FORMULA.match(text) else text
 
 
+def from_spreadsheet_text(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell
+
+
 def markdown_text(text: str) -> str:
     escaped = MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(text.split()))
     return HTML_SIGNS.sub(lambda sign: "&lt;" if sign[0] == "<" else "&amp;", escaped)

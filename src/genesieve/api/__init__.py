@@ -1,0 +1,1 @@
+"""The commands, for Python: the same workflow, with frames in and out."""
