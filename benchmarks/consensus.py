@@ -18,14 +18,14 @@ from scipy.optimize import nnls
 
 from benchmarks.data import real_samples
 from benchmarks.harness import Row
+from genesieve.config.discovery import N_GENES, QUICK_METHODS, discovery_experiment
 from genesieve.data.dataset import Dataset
-from genesieve.discovery.cohort import Cohort
-from genesieve.discovery.consensus import consensus_clusters, consensus_matrix
-from genesieve.discovery.defaults import N_GENES, QUICK_METHODS, discovery_experiment
-from genesieve.discovery.fitting import fit_and_store
-from genesieve.discovery.stored import ClusterFolder, joined
 from genesieve.evaluation.splits import Splits
 from genesieve.methods.nmf.family import NMF
+from genesieve.tasks.discovery.cohort import Cohort
+from genesieve.tasks.discovery.consensus import consensus_clusters, consensus_matrix
+from genesieve.tasks.discovery.fitting import fit_and_store
+from genesieve.tasks.discovery.stored import ClusterFolder, joined
 
 KS, RESAMPLES = range(2, 8), 100
 NMF_RESAMPLES, CNMF_RUNS, R_RUNS = 25, 10, 2

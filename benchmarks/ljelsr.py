@@ -8,12 +8,12 @@ import numpy as np
 
 from benchmarks.data import resampled_cohorts
 from benchmarks.harness import Row, peak_bytes, seconds
+from genesieve.config.tasks import CLUSTERING
 from genesieve.data import recipes
-from genesieve.evaluation.fitting import cross_validate
-from genesieve.evaluation.tasks.task import CLUSTERING
 from genesieve.methods.spectral.expression import Expression
 from genesieve.methods.spectral.jelsr import LJELSR, embed_and_regress
 from genesieve.methods.spectral.reweighting import Penalty
+from genesieve.tasks.labelled.fitting import cross_validate
 from tests.literal import ljelsr as literal
 
 PENALTIES = ("alpha1", "alpha2", "beta")

@@ -10,11 +10,11 @@ import numpy as np
 
 from benchmarks.data import resampled_cohorts
 from benchmarks.harness import Row, peak_bytes, seconds
-from genesieve.config.loading import bundled
+from genesieve.config.tasks import TASKS
 from genesieve.data.preprocess import Preprocessor
 from genesieve.evaluation.estimators import realise
 from genesieve.evaluation.model import Training, fit_models
-from genesieve.evaluation.tasks.task import TASKS
+from genesieve.files import bundled
 
 USUAL, MORE_GENES, MORE_SAMPLES = (100, 5_000), (100, 50_000), (1000, 5_000)
 ITERATIONS = 10

@@ -14,10 +14,10 @@ from sklearn.svm import SVC
 from benchmarks.data import labelled_cohorts
 from benchmarks.harness import Row, seconds
 from genesieve.config.methods import method_catalogue
+from genesieve.config.tasks import CLASSIFICATION
 from genesieve.data.dataset import Dataset
-from genesieve.evaluation.fitting import cross_validate
 from genesieve.evaluation.splits import Splits
-from genesieve.evaluation.tasks.task import CLASSIFICATION
+from genesieve.tasks.labelled.fitting import cross_validate
 
 
 def run(mirror: Path | None) -> Iterator[Row]:

@@ -11,8 +11,8 @@ from scipy import stats
 
 from benchmarks.harness import Row, command
 from genesieve.cli.compare import QUICK_METHODS
-from genesieve.config.experiment import name_and_value
 from genesieve.config.loading import read_config
+from genesieve.data.step_names import name_and_value
 from genesieve.evaluation.statistics import independent_blocks
 from genesieve.planning.plan import Plan
 

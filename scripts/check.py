@@ -1,6 +1,12 @@
-from genesieve.evaluation.checks import check_studies
-from genesieve.planning.job_logs import job
+from pkgutil import resolve_name
 
-with job(snakemake) as studies:
-    paths = iter(snakemake.input.datasets)
-    check_studies((sources, {name: next(paths) for name in names}) for sources, names in studies)
+from genesieve.planning.job_logs import job
+from genesieve.planning.parts import parts_of
+from genesieve.tasks.checks import check_studies
+
+with job(snakemake) as work:
+    paths, studies = iter(snakemake.input.datasets), []
+    for sources, datasets in work:
+        prepared = {name: next(paths) for name in datasets}
+        studies.append((sources, prepared, resolve_name(parts_of(sources.study).check)))
+    check_studies(studies)

@@ -4,13 +4,16 @@ from pkgutil import resolve_name
 from genesieve.data.dataset import Dataset
 from genesieve.planning.job_logs import job
 
-with job(snakemake) as (batch, receipts):
-    dataset, parent = Dataset.load(snakemake.input.dataset[0]), Path(snakemake.output[0]).parent
-    fit_and_store = resolve_name(batch[0][0].parts.fit)
-    fit_and_store(
-        dataset,
-        [(own.experiment, numbers, own.stored_fits(parent, dataset.checksum)) for own, numbers in batch],
-    )
-    for name in receipts:
-        if not (receipt := parent / f"{name}.done").exists():  # a newer one would rerun its scores
+with job(snakemake) as work:
+    dataset = Dataset.load(snakemake.input.dataset[0])
+    parent = Path(snakemake.output[0]).parent
+    batch = [
+        (keyed.experiment, numbers, keyed.stored_fits(parent, dataset.checksum))
+        for keyed, numbers in work.fits
+    ]
+    first, _ = work.fits[0]
+    resolve_name(first.parts.fit)(dataset, batch)
+    for name in work.receipts:
+        receipt = parent / f"{name}.done"
+        if not receipt.exists():  # a newer one would rerun its scores
             receipt.touch()

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from genesieve.config.experiment import Experiment
 from genesieve.config.settings import MethodSpec
+from genesieve.config.tasks import CLASSIFICATION, CLUSTERING
 from genesieve.data.dataset import Dataset
-from genesieve.evaluation.fitting import fit_batch
 from genesieve.evaluation.in_sample import with_refit
-from genesieve.evaluation.refit import refit
 from genesieve.evaluation.result import Result, Scores
-from genesieve.evaluation.scoring import score
-from genesieve.evaluation.tasks.task import CLASSIFICATION, CLUSTERING
+from genesieve.tasks.labelled.fitting import fit_batch
+from genesieve.tasks.labelled.refit import refit
+from genesieve.tasks.labelled.scoring import score
 
 
 def scores_of(

@@ -16,7 +16,7 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 from structureless import KINDS
 
-from genesieve.config.experiment import Step
+from genesieve.config.discovery import QUICK_METHODS, STEPS, discovery_experiment
 from genesieve.config.loading import read_config
 from genesieve.config.schema import checked
 from genesieve.config.studies import studies_of
@@ -24,14 +24,14 @@ from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import dense, narrowed
 from genesieve.data.r_files import fields, numbers, read_r, texts
 from genesieve.data.scale import suggest_preprocessing
-from genesieve.discovery.cohort import Cohort
-from genesieve.discovery.defaults import QUICK_METHODS, STEPS, discovery_experiment
-from genesieve.discovery.evidence import choose, weigh
-from genesieve.discovery.fitting import fit_batch
-from genesieve.discovery.limits import checked_ks
-from genesieve.discovery.result import Discovery
-from genesieve.discovery.subtypes import discover
-from genesieve.discovery.survival import survival
+from genesieve.data.step_names import Step
+from genesieve.evaluation.cluster_limits import checked_ks
+from genesieve.tasks.discovery.cohort import Cohort
+from genesieve.tasks.discovery.evidence import choose, weigh
+from genesieve.tasks.discovery.fitting import fit_batch
+from genesieve.tasks.discovery.result import Discovery
+from genesieve.tasks.discovery.subtypes import discover
+from genesieve.tasks.discovery.survival import survival
 
 COHORTS = studies_of(checked(read_config("leaderboard")), {})["clustering"].datasets
 # The rule for k and its thresholds were chosen on the first half, and on simulations from it.

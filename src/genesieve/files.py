@@ -9,6 +9,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,14 @@ ANY_DIGEST = "[0-9a-f]" * 16
 """A glob for what `digest` returns."""
 # A younger scratch file may belong to a cluster job that outlived its run.
 SCRATCH_LIFETIME_SECONDS = 3600
+
+
+@cache
+def bundled(file_name: str) -> dict[str, Any]:
+    """One of the workflow's own YAML files. Shared between callers: do not change it."""
+    from ruamel.yaml import YAML  # few jobs need it
+
+    return YAML(typ="safe").load(WORKFLOW / "config" / file_name)
 
 
 @contextmanager

@@ -1,14 +1,16 @@
 import subprocess
 import sys
+from pkgutil import resolve_name
 
 import pytest
 
 from genesieve.config.loading import BUNDLED, parse_yaml, read_config
 from genesieve.data.prepare import prepare
 from genesieve.errors import InputError
-from genesieve.evaluation.checks import check_studies
+from genesieve.planning.parts import parts_of
 from genesieve.planning.plan import Plan
 from genesieve.planning.snakefile import merged_config
+from genesieve.tasks.checks import check_studies
 
 
 def plan_of(methods="{kmeans: {}}", top="", study="", datasets="[all_aml]"):
@@ -21,7 +23,10 @@ def check(plan):
     for job in plan.jobs["prepare"].values() if plan.check.inputs["datasets"] else ():
         prepare(*job.work, job.inputs["parts"]).save(job.output)
     paths = iter(plan.check.inputs["datasets"])
-    check_studies((sources, {name: next(paths) for name in names}) for sources, names in plan.check.work)
+    check_studies(
+        (sources, {name: next(paths) for name in names}, resolve_name(parts_of(sources.study).check))
+        for sources, names in plan.check.work
+    )
 
 
 def nested_anchors(form, first):

@@ -48,7 +48,7 @@ def fit_jobs(plan):
     """Each (dataset, method)'s planned fits: the job, the method's key and the fit numbers."""
     found = defaultdict(list)
     for name, job in plan.jobs["fit"].items():
-        for keyed, numbers in job.work[0]:
+        for keyed, numbers in job.work.fits:
             found[name.partition("/")[0], keyed.name].append((job, keyed, numbers))
     return found
 
@@ -106,8 +106,8 @@ OWN = {("mine", "own"), ("all_aml", "own")}
             {("mine", "GNMF"), ("all_aml", "GNMF")},
         ),
         ("methods/rough_sets/nrs.py", "0.15", "0.2", set()),
-        ("evaluation/tasks/clustering.py", "n_starts: int = 10", "n_starts: int = 9", ALL),
-        ("evaluation/tasks/classification.py", "scores.ndim == 1", "scores.ndim < 2", set()),
+        ("evaluation/predictors/clustering.py", "n_starts: int = 10", "n_starts: int = 9", ALL),
+        ("evaluation/predictors/classification.py", "scores.ndim == 1", "scores.ndim < 2", set()),
         ("data/steps.py", "values += 1", "values += 2", ALL),
         ("data/steps.py", "cannot take negative", "refuses negative", set()),
         ("methods/nmf/base.py", "must be a finite", "has to be a finite", set()),
@@ -116,7 +116,7 @@ OWN = {("mine", "own"), ("all_aml", "own")}
         ("data/readers/layout.py", "has a single column", "has one column", set()),
         ("errors.py", "Did you mean", "Perhaps", set()),
         ("evaluation/metrics.py", '"ari": ari,', '"ari": ari, "again": ari,', set()),
-        ("evaluation/tasks/task.py", '"nmi", "ari")', '"nmi", "ari", "again")', set()),
+        ("config/tasks.py", '"nmi", "ari")', '"nmi", "ari", "again")', set()),
         ("report/formats/flat_files.py", ".6g", ".7g", set()),
     ],
 )
@@ -157,7 +157,9 @@ def test_a_study_that_extends_a_paper_adds_only_its_own_fit_jobs(config):
     study = {"extends": "papers/fld-nrs", "methods": {"own": {"class": "own.Own"}}}
     extended = Plan({"name": "papers", "studies": {"s": study}}).jobs["fit"]
     assert paper.keys() < extended.keys()
-    assert {keyed.name for name in extended.keys() - paper for keyed, _ in extended[name].work[0]} == {"own"}
+    assert {keyed.name for name in extended.keys() - paper for keyed, _ in extended[name].work.fits} == {
+        "own"
+    }
 
 
 @given(st.integers(1, 40) | st.just("auto"), st.sampled_from(["colon", "esca", "paad_hnsc_esca"]))
@@ -210,16 +212,16 @@ def test_the_leaderboards_tasks_share_label_free_fits_and_a_new_row_adds_only_it
     base = {"offline": True}
     plan = Plan(read_config("leaderboard") | base)
     jobs = fit_jobs(plan)
-    assert {len(job.work[1]) for job, *_ in jobs["all_aml", "LJELSR"]} == {2}
-    assert {len(job.work[1]) for job, *_ in jobs["all_aml", "F_test"]} == {0}
+    assert {len(job.work.receipts) for job, *_ in jobs["all_aml", "LJELSR"]} == {2}
+    assert {len(job.work.receipts) for job, *_ in jobs["all_aml", "F_test"]} == {0}
 
     receipts = {
         *plan.jobs["fit"],
-        *(f"all_aml/{name}" for job in plan.jobs["fit"].values() for name in job.work[1]),
+        *(f"all_aml/{name}" for job in plan.jobs["fit"].values() for name in job.work.receipts),
     }
     mine = {"extends": "leaderboard/classification", "methods": {"own": {"class": "own.Own"}}}
     extended = Plan(base | {"studies": {"mine": mine}}).jobs["fit"]
-    assert {keyed.name for name in extended.keys() - receipts for keyed, _ in extended[name].work[0]} == {
+    assert {keyed.name for name in extended.keys() - receipts for keyed, _ in extended[name].work.fits} == {
         "own"
     }
 

@@ -8,7 +8,7 @@ from importlib.metadata import packages_distributions, requires, version
 from packaging.requirements import Requirement
 from ruamel.yaml import YAML
 
-from genesieve.evaluation.tasks.task import ALL_TASKS
+from genesieve.config.tasks import ALL_TASKS
 from tests.deployment.runs import ROOT, run
 
 

@@ -77,7 +77,7 @@ def test_tables_requests_and_a_retry(command, tmp_path, local_tables):
     assert tables(outdir) == local_tables
 
     plan = Plan(read_config(folder / "tiny.json"))
-    (killed,) = (job for job in plan.jobs["fit"].values() if job.work[0][0][0].name == "first_genes")
+    (killed,) = (job for job in plan.jobs["fit"].values() if job.work.fits[0][0].name == "first_genes")
     others = [job for rule in ("prepare", "check", "fit", "score") for job in plan.jobs[rule].values()]
     refits = [job.request for job in plan.jobs["refit"].values()]
     assert len(plan.jobs["fit"]) > 2 and max(request.threads for request in refits) == 2

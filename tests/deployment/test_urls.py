@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from genesieve.cli.commands import main
-from genesieve.config.urls import sealed, url_id, without_secrets
+from genesieve.data.urls import sealed, url_id, without_secrets
 from genesieve.planning.snakefile import Run
 from tests.support import serve
 

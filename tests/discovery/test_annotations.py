@@ -8,8 +8,8 @@ from genesieve import read_dataset
 from genesieve.data.columns import Column
 from genesieve.data.dataset import Dataset
 from genesieve.data.readers.sheet_files import read_sheet
-from genesieve.discovery.confounding import confounders
 from genesieve.errors import InputError
+from genesieve.tasks.discovery.confounding import confounders
 
 BARCODES = ["TCGA-OR-A5J1-01A-11R", "TCGA.OR.A5J1.11A.11R", "TCGA-OR-A5J2-01A-11R", "TCGA-OR-A5J3-01A-11R"]
 

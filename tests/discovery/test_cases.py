@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 
 from genesieve.data.prepare import prepare
-from genesieve.discovery.fitting import fit_batch
-from genesieve.discovery.gaps import dips
-from genesieve.discovery.subtypes import discover
 from genesieve.planning.plan import Plan
 from genesieve.report.discovery.sentences import support_words, verdict_words
 from genesieve.report.discovery.study import Subtyped
+from genesieve.tasks.discovery.fitting import fit_batch
+from genesieve.tasks.discovery.gaps import dips
+from genesieve.tasks.discovery.subtypes import discover
 from tests.deployment.runs import GENESIEVE, run
 
 CASES = Path(__file__).parents[1] / "cases"

@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 from genesieve import read_dataset
-from genesieve.discovery.associations import associations, categorical_test
-from genesieve.discovery.survival import log_rank, survival
 from genesieve.errors import InputError
+from genesieve.tasks.discovery.associations import associations, categorical_test
+from genesieve.tasks.discovery.survival import log_rank, survival
 
 TIMES = np.array([5, 8, 8, 12, 20, 3, 4, 8, 9, 15, 1, 2, 2, 6, 7.0])
 EVENTS = np.array([1, 0, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 1, 0, 1]) == 1

@@ -9,22 +9,22 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
+from genesieve.config.discovery import QUICK_METHODS, discovery_experiment
 from genesieve.data.columns import Column
 from genesieve.data.dataset import Dataset
-from genesieve.discovery.cohort import Cohort
-from genesieve.discovery.confounding import DEPTH
-from genesieve.discovery.consensus import confidences, consensus_matrix, measures, stability
-from genesieve.discovery.defaults import QUICK_METHODS, discovery_experiment
-from genesieve.discovery.evidence import Evidence, choose, rotated, weigh
-from genesieve.discovery.fitting import fit_and_store, fit_batch
-from genesieve.discovery.gram import gram_kmeans, gram_of, gram_ward
-from genesieve.discovery.limits import checked_ks
-from genesieve.discovery.markers import markers
-from genesieve.discovery.result import Discovery
-from genesieve.discovery.stored import ClusterFolder, joined
-from genesieve.discovery.subtypes import discover, nearest_subtype
 from genesieve.errors import InputError
+from genesieve.evaluation.cluster_limits import checked_ks
+from genesieve.evaluation.predictors.gram import gram_kmeans, gram_of, gram_ward
 from genesieve.evaluation.splits import Splits
+from genesieve.tasks.discovery.cohort import Cohort
+from genesieve.tasks.discovery.confounding import DEPTH
+from genesieve.tasks.discovery.consensus import confidences, consensus_matrix, measures, stability
+from genesieve.tasks.discovery.evidence import Evidence, choose, rotated, weigh
+from genesieve.tasks.discovery.fitting import fit_and_store, fit_batch
+from genesieve.tasks.discovery.markers import markers
+from genesieve.tasks.discovery.result import Discovery
+from genesieve.tasks.discovery.stored import ClusterFolder, joined
+from genesieve.tasks.discovery.subtypes import discover, nearest_subtype
 
 KMEANS = {"kmeans": QUICK_METHODS["kmeans"]}
 PCA = {"class": "sklearn.decomposition.PCA", "params": {}}

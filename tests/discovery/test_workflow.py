@@ -11,12 +11,12 @@ from sklearn.metrics import adjusted_rand_score
 
 from genesieve.cli.commands import main
 from genesieve.config.loading import read_config
-from genesieve.discovery.gram import gram_of
-from genesieve.discovery.model import left_out_distances
+from genesieve.config.tasks import DISCOVERY
 from genesieve.errors import InputError
-from genesieve.evaluation.tasks.task import DISCOVERY
+from genesieve.evaluation.predictors.gram import gram_of
 from genesieve.planning.ownership import TABLES_AND_FIGURES
 from genesieve.planning.plan import Plan
+from genesieve.tasks.discovery.model import left_out_distances
 
 GENES = [f"RPL{number}" for number in (3, 4, 5, 6, 7, 8, 9, 10, 11, 12)] + [f"g{j}" for j in range(140)]
 

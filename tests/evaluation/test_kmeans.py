@@ -6,7 +6,7 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 
-from genesieve.evaluation.tasks.kmeans import kmeans
+from genesieve.evaluation.predictors.kmeans import kmeans
 
 
 def inertia(X, clusters):

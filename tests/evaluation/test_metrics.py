@@ -15,7 +15,7 @@ from genesieve.evaluation.metrics import (
     sensitivity,
     specificity,
 )
-from genesieve.evaluation.tasks.clustering import match_clusters
+from genesieve.evaluation.predictors.clustering import match_clusters
 
 
 def labellings(seed, k):

@@ -5,11 +5,11 @@ import pytest
 from numpy.testing import assert_array_equal, assert_equal
 from sklearn.base import BaseEstimator, TransformerMixin
 
+from genesieve.config.tasks import TASKS
 from genesieve.data.dataset import Dataset
-from genesieve.evaluation.fitting import cross_validate, fit_batch
 from genesieve.evaluation.model import Training, fit_models
-from genesieve.evaluation.tasks.task import TASKS
 from genesieve.methods.spectral.smart import SMART
+from genesieve.tasks.labelled.fitting import cross_validate, fit_batch
 
 N_GENES, N_MARKERS = 40, 9
 pytestmark = pytest.mark.filterwarnings("ignore:Graph is not fully connected")

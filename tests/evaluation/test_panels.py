@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from scipy.stats import norm
 from sklearn.metrics import roc_auc_score, roc_curve
 
+from genesieve.config.tasks import CLASSIFICATION
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.auc import GRID, credits, roc_curves
 from genesieve.evaluation.held_out import Judge
-from genesieve.evaluation.tasks.task import CLASSIFICATION
 from tests.evaluation.test_held_out import labelled
 from tools.in_process import scores_of
 

@@ -11,16 +11,16 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from genesieve.config.loading import bundled
+from genesieve.config.tasks import TASKS
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.estimators import realise
-from genesieve.evaluation.fitting import cross_validate, fit_and_store, fit_batch
 from genesieve.evaluation.model import Training, fit_models
 from genesieve.evaluation.predictions import FitFolder, Predictions
 from genesieve.evaluation.records import Choice
-from genesieve.evaluation.refit import refit
 from genesieve.evaluation.splits import Splits
-from genesieve.evaluation.tasks.task import TASKS
+from genesieve.files import bundled
+from genesieve.tasks.labelled.fitting import cross_validate, fit_and_store, fit_batch
+from genesieve.tasks.labelled.refit import refit
 from tools.in_process import evaluate
 
 CATALOGUE = bundled("methods.yaml")

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from genesieve.config.methods import method_catalogue
+from genesieve.config.tasks import CLASSIFICATION
 from genesieve.data.dataset import Dataset
 from genesieve.data.matching import Genes
 from genesieve.data.probe_maps import gene_symbols
 from genesieve.evaluation.records import Choice
-from genesieve.evaluation.refit import refit
-from genesieve.evaluation.tasks.task import CLASSIFICATION
 from genesieve.prediction.apply import predict
 from genesieve.prediction.final_model import FinalModel
+from genesieve.tasks.labelled.refit import refit
 
 CLASSES = ["normal", "tumour", "adenoma", "cyst"]
 COUNTS = ("median_ratio", "log2")

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from genesieve.config.experiment import with_reference_genes
 from genesieve.data.dataset import Dataset
 from genesieve.data.matching import Genes
 from genesieve.data.matrices import dense
 from genesieve.data.scale import suggest_preprocessing
+from genesieve.data.step_names import with_reference_genes
 from genesieve.errors import InputError
 from genesieve.prediction.calls import NO_CALL, call_samples
 from genesieve.prediction.final_model import FinalModel

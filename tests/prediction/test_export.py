@@ -12,16 +12,16 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from genesieve import predict
+from genesieve.config.tasks import CLUSTERING
 from genesieve.data.matching import Genes
 from genesieve.errors import InputError
 from genesieve.evaluation.model import Training, fit_models
 from genesieve.evaluation.records import Choice
-from genesieve.evaluation.refit import refit
 from genesieve.evaluation.splits import derive_seed
-from genesieve.evaluation.tasks.task import CLUSTERING
 from genesieve.prediction.calls import call_samples
 from genesieve.prediction.final_model import FinalModel
 from genesieve.prediction.validation import validate
+from genesieve.tasks.labelled.refit import refit
 from tests.prediction.cohorts import (
     COUNTS,
     cohort,

@@ -7,15 +7,15 @@ import numpy as np
 
 from genesieve.config.published import BEST_OF_GRID, ONE_START
 from genesieve.config.schema import checked
+from genesieve.config.sources import Sources
 from genesieve.config.studies import studies_of
 from genesieve.data.dataset import Dataset
 from genesieve.evaluation.metrics import Score
 from genesieve.evaluation.records import Choice
-from genesieve.evaluation.refit import refit
 from genesieve.evaluation.result import PROTOCOLS, Result, Scores
-from genesieve.planning.jobs import Sources
 from genesieve.report.model import Cell
 from genesieve.report.study import StudyResults
+from genesieve.tasks.labelled.refit import refit
 from tests.report.small_studies import computed
 
 N_SAMPLES, REPEATS, N_SPLITS = 40, 2, 10

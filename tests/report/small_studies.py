@@ -1,17 +1,18 @@
 """Studies of tiny planted data, evaluated in process."""
 
 from dataclasses import replace
+from pkgutil import resolve_name
 
 import numpy as np
 
 from genesieve.config.settings import DatasetSpec, MethodSpec, SideFit, Study
+from genesieve.config.sources import Sources
+from genesieve.config.tasks import TASKS
 from genesieve.data.dataset import Dataset
-from genesieve.evaluation.refit import refit
-from genesieve.evaluation.tasks.task import TASKS
-from genesieve.planning.jobs import Sources
-from genesieve.report.build import build_study
+from genesieve.planning.parts import parts_of
 from genesieve.report.page import read_sections, render_page
 from genesieve.report.study import StudyResults
+from genesieve.tasks.labelled.refit import refit
 from tools.in_process import scores_of
 
 HOSTILE = [
@@ -89,7 +90,7 @@ def computed(sources, datasets):
 
 def build(study, folder):
     """Writes the study and its page into `folder`, and returns the page."""
-    build_study(study, folder, folder / "section.json")
+    resolve_name(parts_of(study.spec).build)(study, folder, folder / "section.json")
     page = render_page(read_sections([folder / "section.json"]), {"name": "</title><script>", "seed": 0})
     (folder / "report.html").write_text(page, encoding="utf-8")
     return page

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from genesieve.config.tasks import CLUSTERING
 from genesieve.evaluation.result import Result
-from genesieve.evaluation.tasks.task import CLUSTERING
 from genesieve.report.model import Claim, Findings
 from genesieve.report.overall import overall_ranks
 from genesieve.report.sentences import data_words, support_words, verdict_words

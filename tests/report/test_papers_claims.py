@@ -4,10 +4,10 @@ from functools import partial
 import numpy as np
 import pytest
 
-from genesieve.report.papers.findings import PAPERS
-from genesieve.report.papers.published_numbers import published_numbers
-from genesieve.report.papers.reproduction import Reproduction
-from genesieve.report.papers.rhnmf.groups import BEST_ALPHA, GENE_METHODS
+from genesieve.papers.findings import PAPERS
+from genesieve.papers.published_numbers import published_numbers
+from genesieve.papers.reproduction import Reproduction
+from genesieve.papers.rhnmf.groups import BEST_ALPHA, GENE_METHODS
 from tests.report.paper_studies import RIBOSOME, calls, changed, listing, planted, scored, study_of
 
 FOUR = list(BEST_ALPHA)

@@ -9,9 +9,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from genesieve.evaluation.splits import Splits
-from genesieve.report.papers.findings import paper_findings
-from genesieve.report.papers.reproduction import DATASETS
-from genesieve.report.papers.rhnmf.groups import GENE_METHODS
+from genesieve.papers.findings import paper_findings
+from genesieve.papers.reproduction import DATASETS
+from genesieve.papers.rhnmf.groups import GENE_METHODS
 from tests.report.paper_studies import RIBOSOME, SYMBOLS, changed, listing, planted, records, scored, study_of
 
 NUMBERED = {"ljelsr": (9, "figure1"), "rhnmf": (6, "figure3"), "fld-nrs": (4, "figure1")}

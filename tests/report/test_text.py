@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genesieve.config.loading import bundled
 from genesieve.config.settings import MethodSpec
+from genesieve.files import bundled
 from genesieve.report.figures.style import line_of
 from genesieve.report.formats.text import latex_text, markdown_text, spreadsheet_text
 from genesieve.report.formats.writers import free_stem, markdown_table

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genesieve.config.loading import bundled
-from genesieve.files import PACKAGE, WORKFLOW
+from genesieve.files import PACKAGE, WORKFLOW, bundled
 
 BLOCK = re.compile(r"(?:as `([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 PAGES = sorted(WORKFLOW.glob("docs/*.md"))

@@ -6,9 +6,8 @@ import json
 import pandas as pd
 import pytest
 
-from genesieve.config.loading import bundled
 from genesieve.data import recipes
-from genesieve.files import WORKFLOW
+from genesieve.files import WORKFLOW, bundled
 from tests.deployment.runs import KEEP_SCRIPTS, SNAKEMAKE, files_with, run
 from tests.support import serve, write_cohort
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from genesieve import __version__
-from genesieve.config.urls import URL, without_secrets
+from genesieve.data.urls import URL, without_secrets
 from genesieve.errors import InputError, counted
 
 CONFIG_HELP = "a config file, or example (the default), papers, leaderboard or validation"

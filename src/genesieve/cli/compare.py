@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 
 from genesieve.cli.circularity import repeats_discovered_subtypes
 from genesieve.cli.own_data import Analysis, catalogue_names, method_entries, name_of, probe_map_entry
-from genesieve.config.experiment import Step, usual_repeats
+from genesieve.config.experiment import usual_repeats
 from genesieve.config.methods import method_catalogue
+from genesieve.config.tasks import TASKS
 from genesieve.data.dataset import Dataset
 from genesieve.data.labels import keep_classes, without_lone_classes
 from genesieve.data.read import read_dataset
 from genesieve.data.roles import CIRCULAR
 from genesieve.data.scale import suggest_preprocessing
+from genesieve.data.step_names import Step
 from genesieve.errors import InputError
 from genesieve.evaluation.splits import Splits
-from genesieve.evaluation.tasks.task import TASKS
 
 # docs/leaderboard.md says why these.
 QUICK_METHODS = {

@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from genesieve.cli.own_data import Analysis, catalogue_names, method_entries, name_of, probe_map_entry
+from genesieve.config.discovery import N_GENES, with_gene_filter
 from genesieve.config.studies import ks_from
+from genesieve.config.tasks import DISCOVERY
 from genesieve.data.read import read_dataset
 from genesieve.data.scale import suggest_preprocessing
-from genesieve.discovery.defaults import N_GENES, with_gene_filter
-from genesieve.discovery.limits import checked_ks
+from genesieve.evaluation.cluster_limits import checked_ks
 from genesieve.evaluation.splits import Splits
-from genesieve.evaluation.tasks.task import DISCOVERY
 
 MANY_SAMPLES = 5000
 

@@ -12,13 +12,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-from genesieve.config.loading import bundled, outdir_of
+from genesieve.config.loading import outdir_of
 from genesieve.config.schema import checked
 from genesieve.config.settings import Faults
 from genesieve.config.studies import studies_of
-from genesieve.config.urls import full_urls
+from genesieve.data.urls import full_urls
 from genesieve.errors import InputError
-from genesieve.files import ANY_DIGEST, WORKFLOW, digest, write_text
+from genesieve.files import ANY_DIGEST, WORKFLOW, bundled, digest, write_text
 from genesieve.planning.inputs import Inputs
 from genesieve.planning.job_logs import LAUNCHED, failure_summary, failures
 from genesieve.planning.lock import lock_folder

@@ -8,14 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from genesieve.config.experiment import MISSING_AS_LOW, SUGGESTED, Step, name_and_value
-from genesieve.config.loading import bundled
 from genesieve.config.settings import DatasetSpec
-from genesieve.config.urls import URL, url_id, without_secrets
 from genesieve.data.design import says_none
 from genesieve.data.sources import Recipe, Source
+from genesieve.data.step_names import MISSING_AS_LOW, SUGGESTED, Step, name_and_value
+from genesieve.data.urls import URL, url_id, without_secrets
 from genesieve.errors import InputError, unknown
-from genesieve.files import files_of, slug
+from genesieve.files import bundled, files_of, slug
 
 SOURCE_KEYS = ("expression", "cohorts", "join", "from")
 READ_OPTIONS = ("label_column", "group_column", "batch_column", "survival", "genes_in", "layer")

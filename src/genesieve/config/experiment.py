@@ -3,23 +3,18 @@
 import itertools
 import json
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from genesieve.data.step_names import Step
+
 type Point = dict[str, Any]
-type Step = str | dict[str, Any]
 
 # Placeholders that an estimator's parameters may hold.
 N_CLASSES = "n_classes"
 RUNS = "runs"
 RESTARTS_IN_FOLDS = 3
-SUGGESTED = "suggested"
-"""In place of preprocessing steps that cannot be known until the data have been read."""
-MISSING_AS_LOW = "missing_as_low"
-"""A step that changes how missing values are filled in, which comes first wherever it is listed."""
-SUGGESTED_FOR_PANELS = "suggested, with reference genes"
 
 
 @dataclass(frozen=True)
@@ -78,18 +73,7 @@ def usual_repeats(n_samples: int) -> int:
     return min(max(math.ceil(3000 / max(n_samples, 1)), 3), 10)
 
 
-def with_reference_genes(steps: Sequence[Step]) -> tuple[Step, ...]:
-    """The steps, with depth corrected by a few genes, so that a panel can be measured without the rest."""
-    replacements = {"median_ratio": "reference_genes", SUGGESTED: SUGGESTED_FOR_PANELS}
-    return tuple(replacements.get(step, step) if isinstance(step, str) else step for step in steps)
-
-
 def _value_order(value: Any) -> tuple[int, float, str]:
     if isinstance(value, int | float):
         return 0, value, ""
     return 1, 0, json.dumps(value, sort_keys=True)
-
-
-def name_and_value(step: Step) -> tuple[str, Any]:
-    """`log2` has no value, and `{floor: 20}` has one."""
-    return (step, None) if isinstance(step, str) else next(iter(step.items()), ("", None))

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, MappingNode, Node, ScalarNode, YAMLError
 
 from genesieve.config.saved import own_outdir
-from genesieve.config.urls import URL, without_secrets
 from genesieve.data.readers.text import decoded, signature
+from genesieve.data.urls import URL, without_secrets
 from genesieve.errors import InputError, unknown
-from genesieve.files import WORKFLOW
+from genesieve.files import bundled
 
 BUNDLED = {"example": "config.yaml"} | {
     name: f"{name}.yaml" for name in ("papers", "leaderboard", "validation")
@@ -67,12 +66,6 @@ def _expanded_size(node: Node, sizes: dict[int, int], place: object) -> int:
             f"{where}: this expands to over {MAX_VALUES:,} values. Use fewer anchors and aliases."
         )
     return sizes[id(node)]
-
-
-@cache
-def bundled(file_name: str) -> dict[str, Any]:
-    """One of the workflow's own YAML files. Shared between callers: do not change it."""
-    return parse_yaml((WORKFLOW / "config" / file_name).read_text(encoding="utf-8"), file_name)
 
 
 def read_config(name: str | Path) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from genesieve.config.loading import bundled
+from genesieve.files import bundled
 
 
 def method_catalogue() -> dict[str, dict[str, Any]]:

@@ -6,9 +6,9 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from genesieve.config.loading import bundled
-from genesieve.config.urls import sealed
+from genesieve.data.urls import sealed
 from genesieve.errors import InputError, unknown
+from genesieve.files import bundled
 
 ERRORS_SHOWN = 20
 SWITCHES = {"true": True, "yes": True, "on": True, "1": True}

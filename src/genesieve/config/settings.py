@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from genesieve.config.experiment import Experiment, Step
+from genesieve.config.experiment import Experiment
+from genesieve.config.tasks import Task
 from genesieve.data.sources import Recipe, Source
-from genesieve.evaluation.tasks.task import Task
+from genesieve.data.step_names import Step
 
 BATCH_ONLY = "batch_only"
 """The baseline that every study gets on a user's own data."""

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from genesieve.config.datasets import DatasetScope, catalogue_file, local_file, with_steps
-from genesieve.config.experiment import SUGGESTED, Experiment, usual_repeats, with_reference_genes
+from genesieve.config.experiment import Experiment, usual_repeats
 from genesieve.config.loading import BUNDLED, read_config
 from genesieve.config.methods import method_catalogue, with_current_paths
 from genesieve.config.published import side_fits
 from genesieve.config.schema import checked
 from genesieve.config.settings import BATCH_ONLY, DatasetSpec, Faults, MethodSpec, Study
+from genesieve.config.tasks import ALL_TASKS, CLASSIFICATION, Task
+from genesieve.data.step_names import SUGGESTED, with_reference_genes
 from genesieve.errors import InputError, unknown
-from genesieve.evaluation.tasks.task import ALL_TASKS, CLASSIFICATION, Task
 
 MAX_GRID_POINTS = 50_000
 LARGEST_K = 100

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy import sparse
 
-from genesieve.config.experiment import SUGGESTED, SUGGESTED_FOR_PANELS, Step, with_reference_genes
 from genesieve.data.archive import read_archive, write_archive
 from genesieve.data.columns import Column, Role
 from genesieve.data.matrices import Matrix
+from genesieve.data.step_names import SUGGESTED, SUGGESTED_FOR_PANELS, Step, with_reference_genes
 from genesieve.errors import InputError
 
 if TYPE_CHECKING:

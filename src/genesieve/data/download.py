@@ -14,8 +14,8 @@ from tqdm import tqdm
 from urllib3 import BaseHTTPResponse, Retry
 from urllib3.exceptions import MaxRetryError
 
-from genesieve.config.urls import without_secrets
 from genesieve.data.sources import Source
+from genesieve.data.urls import without_secrets
 from genesieve.errors import InputError
 from genesieve.files import atomic, write_text
 

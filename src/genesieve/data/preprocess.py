@@ -10,10 +10,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted
 
-from genesieve.config.experiment import MISSING_AS_LOW, Step, name_and_value
 from genesieve.data.annotation import resolve
 from genesieve.data.matching import named_genes
 from genesieve.data.matrices import Matrix, variances, varying_genes
+from genesieve.data.step_names import MISSING_AS_LOW, Step, name_and_value
 from genesieve.data.steps import OPERATIONS, STEPS, Learnt
 from genesieve.errors import InputError, counted, first_few, unknown
 

@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from genesieve.config.loading import bundled
 from genesieve.data.annotation import from_code, resolve, shipped_table
 from genesieve.data.dataset import Dataset
 from genesieve.data.id_tables import gene_column, read_columns
 from genesieve.data.matching import ENSEMBL_VERSION
 from genesieve.errors import InputError
+from genesieve.files import bundled
 
 BETWEEN_GENES = re.compile(r"\s*(?:///|[;,])\s*")
 NO_GENE = {"", "-", "---", "NA", "N/A", "#N/A", "null"}

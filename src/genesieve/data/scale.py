@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from genesieve.config.experiment import MISSING_AS_LOW, Step, name_and_value
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, dense, stored, stored_rows
+from genesieve.data.step_names import MISSING_AS_LOW, Step, name_and_value
 from genesieve.data.steps import OPERATIONS
 from genesieve.errors import InputError, counted, first_few
 

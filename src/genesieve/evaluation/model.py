@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from genesieve.config.experiment import Experiment, Point, Step
+from genesieve.config.experiment import Experiment, Point
 from genesieve.data.dataset import Dataset
 from genesieve.data.matrices import Matrix, dense, stored
 from genesieve.data.preprocess import Preprocessor
+from genesieve.data.step_names import Step
 from genesieve.evaluation.estimators import (
     NUMERICAL_ERRORS,
     fit_points,
@@ -22,7 +23,7 @@ from genesieve.evaluation.estimators import (
     suited_input,
 )
 from genesieve.evaluation.genes import copied_genes, needed_genes, ranked_genes, selection
-from genesieve.evaluation.tasks.predictor import Calls, Constant, Predictor
+from genesieve.evaluation.predictors.predictor import Calls, Constant, Predictor
 
 
 @dataclass(frozen=True)

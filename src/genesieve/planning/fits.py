@@ -12,7 +12,8 @@ from genesieve.errors import InputError
 from genesieve.files import digest
 from genesieve.planning.batches import FitBatch, Member, fit_batches, twin_key
 from genesieve.planning.fingerprint import Code, class_code, part_code
-from genesieve.planning.jobs import Keyed
+from genesieve.planning.jobs import FitWork, Keyed
+from genesieve.planning.parts import parts_of
 from genesieve.planning.sizing import Cost
 
 MAX_JOBS = 500_000
@@ -28,10 +29,9 @@ class FitJob:
         return digest(sorted(self.batches)) if len(self.batches) > 1 else next(iter(self.batches))
 
     @property
-    def work(self) -> tuple[list[tuple[Keyed, range]], list[str]]:
-        """The fits, and the receipts to leave for a later run of one study alone."""
+    def work(self) -> FitWork:
         fits = [(member.keyed, numbers) for batch in self.batches.values() for member, numbers in batch]
-        return fits, [name for name in self.batches if name != self.name]
+        return FitWork(fits, receipts=[name for name in self.batches if name != self.name])
 
 
 class FitPlanner:
@@ -57,7 +57,7 @@ class FitPlanner:
         settings = asdict(experiment) | {"grid": experiment.axes}
         names = filter(None, [experiment.splitter, experiment.inputs, *class_names(settings)])
         code = list(filter(None, map(self.class_code, names)))
-        parts = study.task.parts
+        parts = parts_of(study)
         fitting, refit = part_code(parts.fit), part_code(parts.refit) if parts.refit else Code("")
         # More repeats add splits and change none, and only the refit has runs.
         of_refit = [settings.pop(key) for key in ("runs", "repeats", "fewer_if_large")]

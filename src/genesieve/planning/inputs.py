@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from genesieve.config.settings import Study
-from genesieve.config.urls import without_secrets
 from genesieve.data.sources import Source, locate
+from genesieve.data.urls import without_secrets
 from genesieve.errors import InputError, counted
 from genesieve.files import file_hash
 

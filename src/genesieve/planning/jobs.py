@@ -1,25 +1,26 @@
 """What the plan hands to each rule's script."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 from genesieve.config.experiment import Experiment
-from genesieve.config.settings import DatasetSpec, GridPoints, Study
-from genesieve.data.sources import Source
-from genesieve.evaluation.tasks.task import Parts
+from genesieve.config.settings import Exported, GridPoints, MethodSpec
+from genesieve.config.sources import Sources
+from genesieve.data.sources import Recipe, Source
 from genesieve.files import digest, slug
-from genesieve.origin import Origin
+from genesieve.planning.parts import Parts
 from genesieve.planning.sizing import Request
 
 
 @dataclass(frozen=True)
-class Job:
+class Job[Work]:
     output: Path
     inputs: dict[str, list[Path]]
-    work: Any
-    """What the script is to do. Each rule has a type of its own."""
+    work: Work
+    """What the script is to do. The types are below. The tables get `Sources`, and the page its settings."""
     code_dir: Path
     """Where a user's own modules lie."""
     request: Request = field(default_factory=lambda: Request(0, 0))
@@ -51,36 +52,49 @@ class Keyed:
         return parent / f"{slug(self.name)}-{digest(self.refit_key, dataset_checksum, choice)}.npz"
 
 
-@dataclass(frozen=True)
-class Sources:
-    """What a study's tables are built from, apart from its results."""
+class FetchWork(NamedTuple):
+    source: Source
+    target: Path
+    failure: str | None
+    """Why a download before planning failed."""
 
-    study: Study
-    not_run: dict[str, str]
-    """The reason, for each dataset that could not be had."""
-    annotation: dict[Source | Path, Path]
-    """Where each probe map and the disease scores are on disk."""
-    missing_annotation: dict[str, str]
-    """The reason, by file name."""
-    checksums: dict[str, str]
-    """The SHA-256 or git blob id of every input file, by name."""
-    missing_cohorts: dict[str, str] = field(default_factory=dict)
-    """The reason, for each validation cohort that could not be had."""
-    origin: Origin = field(default_factory=Origin)
 
-    def cohorts(self, dataset: str) -> list[DatasetSpec]:
-        """Those that the dataset is validated on."""
-        return [
-            own for own in self.study.datasets[dataset].validate_on if own.name not in self.missing_cohorts
-        ]
+class PrepareWork(NamedTuple):
+    recipe: Recipe
+    files: list[Path]
 
-    @property
-    def datasets(self) -> list[str]:
-        """Those that could be had."""
-        return [name for name in self.study.datasets if name not in self.not_run]
 
-    def probe_map(self, dataset: str) -> Path | None:
-        return self.probe_map_of(self.study.datasets[dataset])
+class CheckWork(NamedTuple):
+    """For one study. The check job gets a list of these."""
 
-    def probe_map_of(self, dataset: DatasetSpec) -> Path | None:
-        return self.annotation.get(dataset.probe_map) if dataset.probe_map else None
+    sources: Sources
+    datasets: list[str]
+    """Those that are worth opening, in the order of the job's inputs."""
+
+
+class FitWork(NamedTuple):
+    fits: list[tuple[Keyed, range]]
+    """Each experiment, with the numbers of its fits."""
+    receipts: list[str]
+    """Further marker files to leave, for a later run of one of the studies that share this job."""
+
+
+class ScoreWork(NamedTuple):
+    experiments: list[Keyed]
+    methods: Mapping[str, MethodSpec]
+    metrics: tuple[str, ...]
+    metric: str
+    """The one that tunes and ranks."""
+    max_genes: float | None
+
+
+class RefitWork(NamedTuple):
+    dataset: str
+    experiments: list[Keyed]
+    exported: Exported
+    """Says which methods' models are saved."""
+
+
+class ValidateWork(NamedTuple):
+    probe_maps: dict[str, Path | None]
+    """By dataset: the training one, and then the cohorts."""

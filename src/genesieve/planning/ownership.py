@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from genesieve.config.settings import Study
+from genesieve.config.tasks import ALL_TASKS
 from genesieve.errors import InputError
-from genesieve.evaluation.tasks.task import ALL_TASKS
 from genesieve.files import ANY_DIGEST, digest, file_hash, slug, write_text
 from genesieve.planning.job_logs import STARTED, BadInputError
 

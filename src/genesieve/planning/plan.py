@@ -13,9 +13,10 @@ from genesieve.config.loading import outdir_of
 from genesieve.config.methods import class_names
 from genesieve.config.schema import checked
 from genesieve.config.settings import DatasetSpec, Faults, SideFit, Study
+from genesieve.config.sources import Sources
 from genesieve.config.studies import studies_of
-from genesieve.config.urls import without_secrets
 from genesieve.data.sources import Recipe, Source
+from genesieve.data.urls import without_secrets
 from genesieve.errors import InputError
 from genesieve.files import PACKAGE, WORKFLOW, digest, slug
 from genesieve.origin import Origin
@@ -23,8 +24,9 @@ from genesieve.planning.batches import Member, refit_batches
 from genesieve.planning.fingerprint import folder_hash, module_code, part_code
 from genesieve.planning.fits import FitJob, FitPlanner
 from genesieve.planning.inputs import Inputs
-from genesieve.planning.jobs import Job, Sources
+from genesieve.planning.jobs import CheckWork, FetchWork, Job, PrepareWork, RefitWork, ScoreWork, ValidateWork
 from genesieve.planning.ownership import sections_folder
+from genesieve.planning.parts import parts_of
 from genesieve.planning.sizing import START_UP_SECONDS, Request, reading_request, scoring_request
 
 # Each rule's outputs, below work/.
@@ -73,9 +75,8 @@ class Plan:
             self.refuse_unusable_methods()
 
         for name, source in self.inputs.downloads(self.studies.values()).items():
-            self._add(
-                "fetch", name, {}, (source, self.inputs.path(source), config["failed_downloads"].get(name))
-            )
+            failure = config["failed_downloads"].get(name)
+            self._add("fetch", name, {}, FetchWork(source, self.inputs.path(source), failure))
         sources = {name: self._sources(study) for name, study in self.studies.items()}
         data = {name: self._plan_data(own) for name, own in sources.items()}
         self.tables = {name: self._plan_study(sources[name], data[name]) for name in self.studies}
@@ -98,7 +99,7 @@ class Plan:
     def refuse_unusable_methods(self) -> None:
         """The check job's look at the methods, for a run that will not get that far. It loads NumPy."""
         with suppress(ImportError):  # with conda, only the jobs may have scikit-learn
-            from genesieve.evaluation.checks import faults_without_data
+            from genesieve.tasks.checks import faults_without_data
 
             self._faults = faults_without_data(self.studies.values(), self.code_dir) | self._faults
         if self._faults:
@@ -125,7 +126,9 @@ class Plan:
         ]
         return [path for path in paths if "{" not in str(path)]
 
-    def _add(self, rule: str, name: str, inputs: dict[str, list[Path]], work: Any, *more: Any) -> Job:
+    def _add[Work](
+        self, rule: str, name: str, inputs: dict[str, list[Path]], work: Work, *more: Any
+    ) -> Job[Work]:
         output = self.outdir / "work" / OUTPUTS[rule].format(name=name)
         return self.jobs[rule].setdefault(name, Job(output, inputs, work, self.code_dir, *more))
 
@@ -142,7 +145,7 @@ class Plan:
             planned[name] = _Data(dataset, prepared, members, self._fits.add(members, name, prepared))
         return planned
 
-    def _plan_study(self, sources: Sources, datasets: dict[str, _Data]) -> Job:
+    def _plan_study(self, sources: Sources, datasets: dict[str, _Data]) -> Job[Sources]:
         study = sources.study
         inputs: dict[str, list[Path]] = {"datasets": [], "scores": [], "refits": [], "validations": []}
         for data in datasets.values():
@@ -150,7 +153,7 @@ class Plan:
             if data.members:
                 scores = self._plan_scores(study, data)
                 inputs["scores"].append(scores)
-                refits = self._plan_refits(study, data, scores) if study.task.parts.refit else []
+                refits = self._plan_refits(study, data, scores) if parts_of(study).refit else []
                 inputs["refits"] += refits
                 if sources.cohorts(data.spec.name):
                     inputs["validations"].append(self._plan_validation(sources, data, refits))
@@ -215,7 +218,7 @@ class Plan:
             "prepare",
             f"{slug(recipe.name)}-{key}",
             {"files": self._files(recipe.files), "parts": parts},
-            (recipe, [self.inputs.path(file) for file in recipe.files]),
+            PrepareWork(recipe, [self.inputs.path(file) for file in recipe.files]),
             reading_request(dataset),
             self.inputs.checksums(recipe.files),
         ).output
@@ -243,9 +246,9 @@ class Plan:
         return self._add_on(
             data,
             "score",
-            (key, part_code(study.task.parts.score).logic),
+            (key, part_code(parts_of(study).score).logic),
             {"fits": [self._plan_fit(data, job) for job in data.fit_jobs]},
-            (scored, study.methods, *goal),
+            ScoreWork(scored, study.methods, *goal),
             scoring_request(data.spec, [keyed.experiment for keyed in scored], study.task),
         )
 
@@ -256,7 +259,7 @@ class Plan:
         for group in refit_batches(members):
             refitted = [member.keyed for member in group]
             keys = [(keyed.name, keyed.refit_key, keyed.method, keyed.points) for keyed in refitted]
-            work = data.spec.name, refitted, exported
+            work = RefitWork(data.spec.name, refitted, exported)
             request = Request.in_turn([member.refit_request for member in group])
             key, inputs = (scores.name, keys, exported), {"scores": [scores]}
             refits.append(self._add_on(data, "refit", key, inputs, work, request, _checksums(group)))
@@ -265,12 +268,12 @@ class Plan:
     def _plan_validation(self, sources: Sources, data: _Data, refits: list[Path]) -> Path:
         cohorts = sources.cohorts(data.spec.name)
         prepared = [self._plan_preparation(own.recipe, own) for own in cohorts if own.recipe]
-        work = [(own.name, sources.probe_map_of(own)) for own in (data.spec, *cohorts)]
+        work = ValidateWork({spec.name: sources.probe_map_of(spec) for spec in (data.spec, *cohorts)})
         key = _names(refits), module_code("genesieve.prediction.validation").logic
         request = Request.in_turn([reading_request(own) for own in (data.spec, *cohorts)])
         return self._add_on(data, "validate", key, {"refits": refits, "cohorts": prepared}, work, request)
 
-    def _plan_check(self) -> Job:
+    def _plan_check(self) -> Job[list[CheckWork]]:
         """One job looks at every method and at the user's own files, before any fit starts."""
         paths, requests, work = [], [], []
         for tables in self.tables.values():
@@ -280,7 +283,7 @@ class Plan:
                     names.append(name)
                     paths.append(path)
                     requests.append(reading_request(study.datasets[name]))
-            work.append((tables.work, names))
+            work.append(CheckWork(tables.work, names))
         name = digest(_names([tables.output for tables in self.tables.values()]))
         return self._add("check", name, {"datasets": paths}, work, Request.in_turn(requests))
 

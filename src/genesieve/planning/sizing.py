@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 from genesieve.config.experiment import RESTARTS_IN_FOLDS, RUNS, Experiment
 from genesieve.config.settings import DatasetSpec
+from genesieve.config.tasks import Task
 from genesieve.errors import counted
-from genesieve.evaluation.tasks.task import Task
 
 UNKNOWN_COST = {"per_fit": 0.002, "linear": 500.0, "quadratic": 0.0, "per_run": 10.0, "copies": 6.0}
 # Long enough that a job's start-up is a few percent, short enough to keep all cores busy.

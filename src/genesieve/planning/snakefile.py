@@ -17,7 +17,7 @@ from snakemake.utils import update_config
 from genesieve.config.loading import read_config
 from genesieve.config.schema import checked
 from genesieve.config.studies import studies_of
-from genesieve.config.urls import URL, full_urls
+from genesieve.data.urls import URL, full_urls
 from genesieve.errors import InputError
 from genesieve.files import PACKAGE, WORKFLOW, remove_old_scratch, remove_siblings
 from genesieve.planning.earlier import outdated_studies, set_aside

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
-from genesieve.evaluation.tasks.predictor import NEVER, log_shares, weakest_wins
+from genesieve.evaluation.predictors.predictor import NEVER, log_shares, weakest_wins
 
 Stored = dict[str, Any]
 

@@ -7,11 +7,11 @@ from sklearn.base import BaseEstimator
 
 from genesieve.config.methods import class_names, with_current_paths
 from genesieve.config.published import EVERY_GENE
+from genesieve.config.tasks import TASKS
 from genesieve.data.preprocess import Preprocessor
 from genesieve.errors import InputError
 from genesieve.evaluation.estimators import imported
 from genesieve.evaluation.model import Training, fit_models
-from genesieve.evaluation.tasks.task import TASKS
 
 
 def refitted_scores(

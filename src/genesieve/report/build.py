@@ -15,8 +15,6 @@ from genesieve.report.formats.writers import write_tables
 from genesieve.report.model import Findings
 from genesieve.report.models import write_models
 from genesieve.report.overall import Overall, overall_ranks
-from genesieve.report.papers.findings import paper_findings
-from genesieve.report.papers.published_numbers import numbers_table
 from genesieve.report.references import Citations
 from genesieve.report.sentences import data_words, support_words, verdict_words
 from genesieve.report.standings import Standing, standing_on
@@ -36,10 +34,11 @@ MOST_CARDS = 3
 """With more datasets, a table takes the place of each one's answer in words."""
 
 
-def build_study(study: StudyResults, folder: Path, section: Path) -> None:
+def build_study(study: StudyResults, folder: Path, section: Path, findings: Findings | None = None) -> None:
+    """`findings` are those of the paper that the study reproduces."""
     spec, task = study.spec, study.spec.task.name
     blocks = Blocks(folder, (spec.paper or "").upper())
-    findings = paper_findings(study) if spec.paper else Findings()
+    findings = findings or Findings()
     standings = {name: standing for name in study.datasets if (standing := standing_on(study, name))}
     overall, biology, models = overall_ranks(study), gene_tables(study), write_models(study, folder)
     cards = {
@@ -61,7 +60,7 @@ def build_study(study: StudyResults, folder: Path, section: Path) -> None:
         "Ranks over all datasets": blocks.add(_ranks(study, overall)),
         "All methods' accuracy": (answers if lead is not answers else [])
         + blocks.add(_accuracy(study, standings, overall)),
-        "The paper's numbers": blocks.add([numbers_table(findings.numbers)]),
+        "The paper's numbers": blocks.add([findings.numbers_table]),
         "The paper's claims": blocks.add([claims_table(findings.claims)]),
         "The paper's tables and figures": blocks.add([*findings.tables, *findings.pictures]),
         "What the genes are known for": blocks.add(biology),

@@ -81,3 +81,4 @@ class Findings:
     choices: list[str] = field(default_factory=list)
     """What was decided where the paper is silent or wrong, one sentence or two each."""
     numbers: list[PublishedNumber] = field(default_factory=list)
+    numbers_table: Table | None = None

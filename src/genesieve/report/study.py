@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from genesieve.config.published import published, published_as
 from genesieve.config.settings import Study
+from genesieve.config.sources import Sources
 from genesieve.data.dataset import Dataset
 from genesieve.data.probe_maps import gene_symbols
 from genesieve.evaluation.in_sample import with_refit
 from genesieve.evaluation.metrics import Score
 from genesieve.evaluation.records import Refit, load_refits
 from genesieve.evaluation.result import Result, Scores
-from genesieve.planning.jobs import Sources
 from genesieve.prediction.validation import Validations, load_validations
 
 MOST_IN_DETAIL = 16

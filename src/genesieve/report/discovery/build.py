@@ -4,8 +4,6 @@ import json
 from pathlib import Path
 
 from genesieve.data.matching import Genes
-from genesieve.discovery.cohort import Cohort
-from genesieve.discovery.model import subtype_model
 from genesieve.files import write_text
 from genesieve.report.blocks import Block, Blocks, Item
 from genesieve.report.discovery import figures, tables
@@ -15,6 +13,8 @@ from genesieve.report.discovery.study import DiscoveryResults, Subtyped
 from genesieve.report.formats.writers import free_stem, write_tables
 from genesieve.report.references import Citations
 from genesieve.report.words import wrapped
+from genesieve.tasks.discovery.cohort import Cohort
+from genesieve.tasks.discovery.model import subtype_model
 
 MOST_TOLD = 3
 """With more datasets, the page leads with their table alone."""

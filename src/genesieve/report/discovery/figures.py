@@ -11,8 +11,7 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
 from genesieve.data.matrices import dense
-from genesieve.discovery.limits import SMALLEST_SUBTYPE
-from genesieve.discovery.markers import logged
+from genesieve.evaluation.cluster_limits import SMALLEST_SUBTYPE
 from genesieve.report.discovery.study import Subtyped
 from genesieve.report.figures.style import (
     PAGE_WIDTH,
@@ -25,6 +24,7 @@ from genesieve.report.figures.style import (
 )
 from genesieve.report.model import Picture
 from genesieve.report.tables.cells import p_text
+from genesieve.tasks.discovery.markers import logged
 
 MOST_DRAWN = 600
 """Samples in a heat map, which has no pixels for more."""

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from pathlib import Path
 
-from genesieve.discovery.consensus import Measures
-from genesieve.discovery.model import METHOD
 from genesieve.report.discovery.study import DiscoveryResults, Subtyped
 from genesieve.report.formats.flat_files import Row, write_tsv
+from genesieve.tasks.discovery.consensus import Measures
+from genesieve.tasks.discovery.model import METHOD
 
 
 def write_flat_files(study: DiscoveryResults, folder: Path) -> None:

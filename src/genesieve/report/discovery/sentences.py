@@ -7,16 +7,22 @@ import numpy as np
 
 from genesieve import __version__
 from genesieve.data.barcodes import normal_tissue
-from genesieve.discovery.confounding import DEPTH, SEX
-from genesieve.discovery.evidence import LEAST_EFFECT, LEVEL, MOST_PATIENTS, N_DRAWS, REFERENCES_PER_DRAW
-from genesieve.discovery.limits import SMALLEST_SUBTYPE
-from genesieve.discovery.resamples import SHARE
 from genesieve.errors import counted, first_few
+from genesieve.evaluation.cluster_limits import SMALLEST_SUBTYPE
+from genesieve.evaluation.resamples import SHARE
 from genesieve.report.discovery.study import DiscoveryResults, Subtyped
 from genesieve.report.references import Citations
 from genesieve.report.tables.cells import p_text
 from genesieve.report.tables.manuscript import method_text, values_text
 from genesieve.report.words import listed
+from genesieve.tasks.discovery.confounding import DEPTH, SEX
+from genesieve.tasks.discovery.evidence import (
+    LEAST_EFFECT,
+    LEVEL,
+    MOST_PATIENTS,
+    N_DRAWS,
+    REFERENCES_PER_DRAW,
+)
 
 CONFIDENT = 0.8
 

@@ -7,19 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from genesieve.config.settings import DatasetSpec, Study
+from genesieve.config.sources import Sources
 from genesieve.data.columns import Column
 from genesieve.data.dataset import Dataset
 from genesieve.data.gene_sets import gene_sets_for
 from genesieve.data.probe_maps import gene_symbols
-from genesieve.discovery.associations import Association, associations
-from genesieve.discovery.confounding import by_sex
-from genesieve.discovery.markers import Marker, markers
-from genesieve.discovery.result import Discovery
-from genesieve.discovery.survival import Survival, survival
 from genesieve.errors import InputError
 from genesieve.evaluation.enrichment import enrich
-from genesieve.planning.jobs import Sources
 from genesieve.report.tables.cells import point_text
+from genesieve.tasks.discovery.associations import Association, associations
+from genesieve.tasks.discovery.confounding import by_sex
+from genesieve.tasks.discovery.markers import Marker, markers
+from genesieve.tasks.discovery.result import Discovery
+from genesieve.tasks.discovery.survival import Survival, survival
 
 MOST_TERMS = 20
 Term = tuple[int, str, str, int, int, float, float]

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from genesieve.data.replicates import note_on_empty
-from genesieve.discovery.limits import SMALLEST_SUBTYPE
+from genesieve.evaluation.cluster_limits import SMALLEST_SUBTYPE
 from genesieve.report.discovery.study import DiscoveryResults, Subtyped
 from genesieve.report.model import Cell, Table
 from genesieve.report.tables.biology import TERMS_PER_LIST, count_cell, p_number

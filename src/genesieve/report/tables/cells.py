@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genesieve.config.experiment import Point, Step
+from genesieve.config.experiment import Point
+from genesieve.data.step_names import Step
 from genesieve.report.model import Cell, Table
 from genesieve.report.study import StudyResults
 

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from genesieve import __version__
-from genesieve.config.experiment import Experiment, Step, name_and_value
+from genesieve.config.experiment import Experiment
 from genesieve.config.settings import MethodSpec
+from genesieve.config.tasks import LINEAR_SVM
+from genesieve.data.step_names import Step, name_and_value
 from genesieve.errors import counted
 from genesieve.evaluation.held_out import RESAMPLES
-from genesieve.evaluation.tasks.task import LINEAR_SVM
 from genesieve.report.model import Cell, Table
 from genesieve.report.overall import Overall
 from genesieve.report.references import Citations

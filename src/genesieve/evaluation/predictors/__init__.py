@@ -1,0 +1,1 @@
+"""What turns a method's output into classes or clusters, for each task."""

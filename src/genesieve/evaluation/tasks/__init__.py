@@ -1,1 +1,0 @@
-"""The tasks. No other code asks which one it is in."""

@@ -1,0 +1,1 @@
+"""What the jobs of each task compute: its checks, fits and scores."""

@@ -1,0 +1,1 @@
+"""Classification and clustering, which score methods against known classes."""
