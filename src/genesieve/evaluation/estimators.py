@@ -94,6 +94,21 @@ def suited_input(estimator: Any, X: Matrix, y: np.ndarray | None) -> Matrix:
     return X if accepts.sparse else dense(X)
 
 
+def needs_gene_names(estimator: Any) -> bool:
+    return getattr(estimator, "needs_gene_names", False)
+
+
+def named_frame(X: Matrix, genes: Any) -> Any:
+    import pandas as pd  # slow to load, and few methods ask
+
+    return pd.DataFrame(dense(X), columns=genes)
+
+
+def as_fitted_on(fitted: Any, X: Matrix) -> Any:
+    """X in the form that the method was fitted on: a frame, if it asks for gene names."""
+    return named_frame(X, fitted.feature_names_in_) if needs_gene_names(fitted) else X
+
+
 def fit_points(estimator: Any, X: Matrix, y: np.ndarray | None, points: Sequence[Point]) -> Iterator[Any]:
     """For each point, the fitted estimator, or the numerical error that it ended in."""
     done = 0

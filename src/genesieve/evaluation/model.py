@@ -17,8 +17,11 @@ from genesieve.data.preprocess import Preprocessor
 from genesieve.data.step_names import Step
 from genesieve.evaluation.estimators import (
     NUMERICAL_ERRORS,
+    as_fitted_on,
     fit_points,
     ignores_labels,
+    named_frame,
+    needs_gene_names,
     realise,
     suited_input,
 )
@@ -36,6 +39,14 @@ class Training:
     class_names: np.ndarray
     largest_class: int
     """Of the whole dataset. A stratified fold's own would score below chance on small, balanced data."""
+    genes: Sequence[str] | None = None
+    """The ids of the columns of X, where they are not those that the preprocessor gives."""
+
+    @property
+    def gene_ids(self) -> np.ndarray:
+        if self.genes is None:
+            return self.preprocessor.get_feature_names_out()
+        return np.array(self.genes, dtype=object)
 
     @classmethod
     def of(cls, dataset: Dataset, steps: Sequence[Step], rows: np.ndarray | None = None) -> Training:
@@ -119,19 +130,25 @@ def fit_models(
     )
     labels = training.y if predictor.sees_labels else None
     X = suited_input(estimator, training.X, labels)
-    methods: Iterable[Any] = fit_points(estimator, X, labels, points)
+    given = named_frame(X, training.gene_ids) if needs_gene_names(estimator) else X
+    methods: Iterable[Any] = fit_points(estimator, given, labels, points)
     if shared is not None and ignores_labels(estimator, points):
-        methods = shared[:] = shared or list(methods)
+        if not shared:
+            shared.extend(list(methods))  # all or nothing, should a fit raise
+        methods = shared
     # Most points of a large grid select the same genes, and can share one predictor.
     by_selection: dict[bytes, Predictor] = {}
 
     def assemble(method: Any, seconds: float) -> Model:
-        selected, own = selection(method, X.shape[1]), predictor.within(method, X, training.y)
-        embedding = None if own or selected is not None else transformed(method, X)
+        if needs_gene_names(method):
+            method.feature_names_in_ = training.gene_ids
+        selected = selection(method, X.shape[1])
+        built_in = predictor.within(method, X, training.y)
+        embedding = None if built_in or selected is not None else transformed(method, X)
         if embedding is not None and (selected := copied_genes(X, embedding)) is not None:
             embedding = None
-        if own:
-            fitted = own
+        if built_in:
+            fitted = built_in
         elif selected is None:
             fitted = copy(predictor).fit(embedding, training.y)
         elif not len(selected):
@@ -141,8 +158,18 @@ def fit_models(
                 by_selection[selected.tobytes()] = copy(predictor).fit(X[:, selected], training.y)
             fitted = by_selection[selected.tobytes()]
         needed = needed_genes(method, X) if selected is None else selected
-        parts = training.class_names, selected, needed, embedding, bool(own), sparse.issparse(X), seconds
-        return Model(training.preprocessor, method, fitted, *parts)
+        return Model(
+            preprocessor=training.preprocessor,
+            method=method,
+            predictor=fitted,
+            class_names=training.class_names,
+            selected=selected,
+            needed=needed,
+            embedding=embedding,
+            classifies_itself=bool(built_in),
+            takes_sparse=sparse.issparse(X),
+            fit_seconds=seconds,
+        )
 
     start = time.process_time()
     for method in methods:
@@ -154,7 +181,7 @@ def fit_models(
 
 
 def transformed(method: Any, X: Matrix) -> Matrix:
-    return checked_columns(method.transform(X), X.shape[0])
+    return checked_columns(method.transform(as_fitted_on(method, X)), X.shape[0])
 
 
 def checked_columns(output: Any, n_samples: int) -> Matrix:

@@ -128,7 +128,8 @@ def _class_scores(model: FinalModel, panel: np.ndarray) -> np.ndarray:
         return class_scores(model.content["stages"], panel)
     from genesieve.prediction.refitting import refitted_scores  # loads scikit-learn
 
-    return refitted_scores(panel, **model.content["stages"][0])
+    genes = [model.genes.ids[gene] for gene in model.panel]
+    return refitted_scores(panel, genes, **model.content["stages"][0])
 
 
 def _notes_on_ids(model: FinalModel, found: list[list[int]], genes: Genes) -> list[str]:

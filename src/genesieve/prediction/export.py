@@ -193,8 +193,8 @@ def _refitted(
         return model.selected, [stage(model.selected, None, fit._replace(point={}))]
     columns = np.arange(training.X.shape[1])
     if model.n_used < len(columns):
-        with suppress(*NOT_STORED):
-            narrowed = replace(training, X=dense(training.X[:, model.needed]))
+        with suppress(KeyError, *NOT_STORED):  # it may look up a gene that is no longer there
+            narrowed = replace(training, X=dense(training.X[:, model.needed]), genes=model.genes)
             (again,) = fit_models(experiment, narrowed, [fit.point], fit.restarts, fit.seed)
             if isinstance(again, Model):
                 _check(lambda X: again.classify(X).scores, model, training)

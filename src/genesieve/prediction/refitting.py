@@ -16,6 +16,7 @@ from genesieve.evaluation.model import Training, fit_models
 
 def refitted_scores(
     X: np.ndarray,
+    genes: list[str],
     kind: str,
     task: str,
     estimator: dict[str, Any] | None,
@@ -27,11 +28,11 @@ def refitted_scores(
     labels: list[int],
 ) -> np.ndarray:
     """With no `estimator`, the classifier takes the values as they are."""
-    y, experiment = (
-        np.array(labels),
-        TASKS[task].experiment(*with_current_paths([estimator or EVERY_GENE, classifier])),
+    y = np.array(labels)
+    experiment = TASKS[task].experiment(*with_current_paths([estimator or EVERY_GENE, classifier]))
+    training = Training(
+        Preprocessor(), np.array(values), y, np.unique(y), int(np.bincount(y).argmax()), genes
     )
-    training = Training(Preprocessor(), np.array(values), y, np.unique(y), int(np.bincount(y).argmax()))
     (model,) = fit_models(experiment, training, [with_current_paths(point)], restarts, seed)
     if isinstance(model, Exception):
         raise InputError(f"The model could not be fitted again: {model}") from model

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import clone
 
 from genesieve.data.matrices import Matrix, dense
-from genesieve.evaluation.estimators import classifies_itself
+from genesieve.evaluation.estimators import as_fitted_on, classifies_itself, needs_gene_names
 from genesieve.evaluation.predictors.predictor import (
     Calls,
     InSample,
@@ -54,9 +54,9 @@ class Classifier(Predictor):
     def within(self, method: Any, X: Matrix, y: np.ndarray) -> Predictor | None:
         if not classifies_itself(method):
             return None
-        own = OwnClassifier(self.n_classes, method)
-        own.fitted_ = method
-        return own
+        predictor = OwnClassifier(self.n_classes, method)
+        predictor.fitted_ = method
+        return predictor
 
     def in_sample(
         self, method: Any, columns: Matrix, y: np.ndarray, splits: Splits, runs: Sequence[Run]
@@ -99,7 +99,7 @@ class OwnClassifier(Classifier):
     def in_sample(
         self, method: Any, columns: Matrix, y: np.ndarray, splits: Splits, runs: Sequence[Run]
     ) -> InSample:
-        if not hasattr(method, "get_support") or not columns.shape[1]:
+        if not hasattr(method, "get_support") or not columns.shape[1] or needs_gene_names(method):
             # All samples chose nothing but the grid point, whose folds have been fitted already.
             return InSample([], np.empty((0, len(y)), dtype=int))
         return super().in_sample(method, columns, y, splits, runs)
@@ -108,4 +108,4 @@ class OwnClassifier(Classifier):
         pass
 
     def _scaled(self, columns: Matrix) -> Matrix:
-        return columns
+        return as_fitted_on(self.classifier, columns)

@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 
 from genesieve.config.experiment import N_CLASSES
 from genesieve.data.matrices import Matrix, narrowed
-from genesieve.evaluation.estimators import clusters_itself, imported
+from genesieve.evaluation.estimators import as_fitted_on, clusters_itself, imported
 from genesieve.evaluation.predictors.kmeans import kmeans, squared_distances
 from genesieve.evaluation.predictors.predictor import Calls, InSample, Predictor, Run
 from genesieve.evaluation.splits import Splits
@@ -42,9 +42,9 @@ class ClusterMatcher(Predictor):
     def within(self, method: Any, X: Matrix, y: np.ndarray) -> Predictor | None:
         if not clusters_itself(method):
             return None
-        own = OwnClusters(self.n_classes)
-        own.method = method
-        return own._match(X, _clusters_of(method, X), y)
+        predictor = OwnClusters(self.n_classes)
+        predictor.method = method
+        return predictor._match(X, _clusters_of(method, as_fitted_on(method, X)), y)
 
     def _match(self, columns: Matrix, clusters: np.ndarray, y: np.ndarray) -> Self:
         self.names_, self.clusters_ = np.unique(clusters, return_inverse=True)
@@ -88,7 +88,8 @@ class OwnClusters(ClusterMatcher):
         nearest = super().classify(columns)
         if not hasattr(self.method, "predict"):
             return nearest
-        is_named = np.asarray(self.method.predict(columns))[:, None] == self.names_
+        clusters = np.asarray(self.method.predict(as_fitted_on(self.method, columns)))
+        is_named = clusters[:, None] == self.names_
         classes = np.where(is_named.any(axis=1), self.classes_[is_named.argmax(axis=1)], nearest.classes)
         return nearest._replace(classes=classes)
 
@@ -97,9 +98,10 @@ class OwnClusters(ClusterMatcher):
     ) -> InSample:
         seeded = [name for name in method.get_params() if name.endswith("random_state")]
         clusters = [self.clusters_] * len(runs)
+        X = as_fitted_on(method, columns)
         for at, run in enumerate(runs if seeded else ()):
-            again = clone(method).set_params(**dict.fromkeys(seeded, run.seed)).fit(columns)
-            clusters[at] = np.unique(_clusters_of(again, columns), return_inverse=True)[1]
+            again = clone(method).set_params(**dict.fromkeys(seeded, run.seed)).fit(X)
+            clusters[at] = np.unique(_clusters_of(again, X), return_inverse=True)[1]
         return self._passes(clusters, y, runs)
 
 
