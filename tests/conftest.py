@@ -9,6 +9,11 @@ settings.load_profile("quick")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+def pytest_collection_modifyitems(items):
+    """The example takes longest. Started last, it would leave the other cores idle."""
+    items.sort(key=lambda item: item.path.name != "test_example.py")
+
+
 def shared_folder(name):
     if not (SHARED / name).is_dir():
         pytest.skip(f"needs third-party files in ../shared/{name}")

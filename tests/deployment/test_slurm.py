@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 
 import pytest
@@ -96,11 +97,20 @@ def test_tables_requests_and_a_retry(command, tmp_path, local_tables):
 
 
 @pytest.mark.parametrize("command", ["launcher-slurm", "launcher-generic"])
-def test_ctrl_c_cancels_the_jobs(command, tmp_path):
+def test_ctrl_c_cancels_the_jobs_even_while_their_status_is_asked_for(command, tmp_path, monkeypatch):
     write_study(tmp_path)
+    slow_squeue = tmp_path / "bin/squeue"
+    slow_squeue.parent.mkdir()
+    slow_squeue.write_text(
+        f"#!/bin/sh\ncd {tmp_path}\nif [ -e holding ] && [ ! -e asking ]; then touch asking; sleep 20; fi\n"
+        f'exec {shutil.which("squeue")} "$@"\n'
+    )
+    slow_squeue.chmod(0o755)
+    monkeypatch.setenv("PATH", str(slow_squeue.parent), prepend=os.pathsep)
     (tmp_path / "hold").touch()
     with started(tmp_path, *COMMANDS[command]) as launcher:
-        wait_until((tmp_path / "holding").exists)
+        wait_until((tmp_path / "asking").exists)
         os.killpg(launcher.pid, signal.SIGINT)
         assert launcher.wait(timeout=120) == 130
+    assert "Warning" not in (tmp_path / "output.txt").read_text()
     wait_until(lambda: [state for state, *_ in received(tmp_path)] == ["CANCELLED", "COMPLETED", "COMPLETED"])

@@ -13,6 +13,7 @@ from typing import Any
 import psutil
 from platformdirs import user_cache_path
 from snakemake.utils import update_config
+from snakemake_interface_executor_plugins.executors.remote import RemoteExecutor
 
 from genesieve.config.loading import read_config
 from genesieve.config.schema import checked
@@ -81,6 +82,7 @@ class Run:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, _stop)
         _drop_default_rate_limit(workflow.scheduler)
+        _cancel_every_job_on_a_stop(workflow.scheduler)
         cores = workflow.resource_settings.cores if workflow.local_exec else None
         if estimate := time_estimate(self.plan.seconds_left(), cores):
             print(estimate, file=sys.stderr, flush=True)
@@ -123,6 +125,24 @@ def _drop_default_rate_limit(scheduler: Any) -> None:
         scheduler.job_rate_limiter = None
 
 
+def _cancel_every_job_on_a_stop(scheduler: Any) -> None:
+    """While an executor asks for its jobs' status, they are off its list, and a stop would miss them."""
+    executor = getattr(scheduler, "_executor", None)
+    if not isinstance(executor, RemoteExecutor):
+        return
+    report_submission, cancel_jobs = executor.report_job_submission, executor.cancel_jobs
+    submitted = {}
+
+    def remember(job_info: Any, register_job: bool = True) -> None:
+        submitted[job_info.job] = job_info
+        report_submission(job_info, register_job)
+
+    def cancel_unfinished(_listed: list[Any]) -> None:
+        cancel_jobs([job_info for job, job_info in submitted.copy().items() if job in scheduler.running])
+
+    vars(executor).update(report_job_submission=remember, cancel_jobs=cancel_unfinished)
+
+
 def _stop(*_: object) -> None:
     """Snakemake would wait for local jobs, however long they hang. It still cancels a cluster's."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -130,7 +150,8 @@ def _stop(*_: object) -> None:
     signal.signal(signal.SIGTERM, lambda *_: None)
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.NoSuchProcess):
-            child.kill()
+            if "multiprocessing.resource_tracker" not in " ".join(child.cmdline()):  # Python would warn
+                child.kill()
     raise KeyboardInterrupt
 
 
