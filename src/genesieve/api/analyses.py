@@ -99,8 +99,9 @@ def _expression_file(expression: Any, options: dict[str, Any], inputs: Path, nam
         return _argument(expression)
     keys = (*SHEETS, "label_column", "group_column", "batch_column", "survival", "genes_in", "layer")
     dataset, columns = read_values(expression, **{key: options[key] for key in keys if key in options})
-    print(*dataset.notes, sep="\n")
-    return _argument(save_values(dataset, columns, inputs, name))
+    path = save_values(dataset, columns, inputs, name)
+    print(*dataset.notes, f"Saved the values for the jobs, with genes in columns, as {path}.\n", sep="\n")
+    return _argument(path)
 
 
 def _sheet_file(sheet: Any, inputs: Path, name: str) -> str:

@@ -20,6 +20,7 @@ from genesieve.data.probe_maps import gene_symbols
 from genesieve.data.read import read_new_samples
 from genesieve.data.sources import locate
 from genesieve.errors import InputError, first_few, unknown
+from genesieve.files import PACKAGE
 from genesieve.origin import Origin
 from genesieve.prediction.calls import NO_CALL, Predicted, Scale, call_samples
 from genesieve.prediction.final_model import FinalModel
@@ -64,7 +65,7 @@ def predict(results: PathLike, expression: Any, **options: Any) -> pd.DataFrame:
     """
     application = apply(results, expression, **options)
     for note in application.notes:
-        warnings.warn(note, stacklevel=2)
+        warnings.warn(note, skip_file_prefixes=(f"{PACKAGE}{os.sep}",))
     return application.table
 
 
