@@ -56,4 +56,6 @@ def _from_work(folder: Path) -> Origin:
         if not Path(config["base_dir"], path).is_relative_to(config["base_dir"])
     }
     checksums = json.loads(sections[0].read_bytes()).get("checksums", {})
-    return Origin(config["base_dir"], {outside.get(name, name): own for name, own in checksums.items()})
+    return Origin(
+        config["base_dir"], {outside.get(name, name): checksum for name, checksum in checksums.items()}
+    )

@@ -62,9 +62,8 @@ def launch(
         config |= {"failed_downloads": failed, "offline": True}
         started = time.time()
         status = _snakemake(_command(_save(config, outdir), outdir, snakemake_options), lock)
-    for summary in () if status else outdir.glob(f"work/report/{ANY_DIGEST}.txt"):
-        print(summary.read_text(encoding="utf-8"))
-        print(f"Report: {outdir / 'report.html'}\n{FOLDER_LINE}{outdir}", flush=True)
+    if not status:
+        _print_summary(outdir)
     if failed:
         print(
             f"genesieve: could not download {', '.join(failed)}. What needs them is not run.", file=sys.stderr
@@ -75,12 +74,18 @@ def launch(
         return BAD_INPUT if any(cause.is_bad_input for cause in causes) else JOB_FAILED
     # The map of a chip that was recognised in the user's own data only adds symbols.
     extras = {
-        own.probe_map.name
+        spec.probe_map.name
         for study in studies
-        for own in study.all_datasets
-        if own.is_users_own and own.probe_map
+        for spec in study.all_datasets
+        if spec.is_users_own and spec.probe_map
     }
     return status or (JOB_FAILED if failed.keys() - extras else 0)
+
+
+def _print_summary(outdir: Path) -> None:
+    for summary in outdir.glob(f"work/report/{ANY_DIGEST}.txt"):
+        print(summary.read_text(encoding="utf-8"))
+        print(f"Report: {outdir / 'report.html'}\n{FOLDER_LINE}{outdir}", flush=True)
 
 
 def _describe(config: dict[str, Any], outdir: Path, options: list[str]) -> int:

@@ -273,12 +273,14 @@ def _joined(name: str, parts: list[DatasetSpec], place: str) -> DatasetSpec:
         if part.recipe is None:
             return DatasetSpec(name, None, unavailable=part.unavailable)
     recipes = {part.name: replace(part.recipe, suggest=False) for part in parts if part.recipe}
-    own = [each for recipe in recipes.values() for each in recipe.walk() if each.is_users_own]
-    ungrouped = own and all(says_none(recipe.options.get("group_column")) for recipe in own)
+    users_recipes = [each for recipe in recipes.values() for each in recipe.walk() if each.is_users_own]
+    ungrouped = users_recipes and all(
+        says_none(recipe.options.get("group_column")) for recipe in users_recipes
+    )
     return DatasetSpec(
         name,
         Recipe(name, parts=recipes, find_groups=not ungrouped),
-        (SUGGESTED,) if any(part.steps for part in parts) or own else (),
+        (SUGGESTED,) if any(part.steps for part in parts) or users_recipes else (),
         shape=(sum(part.shape[0] for part in parts), min(part.shape[1] for part in parts)),
         n_classes=len(parts),
         origins=tuple(origin for part in parts for origin in part.origins),

@@ -77,11 +77,14 @@ def _sparsity_fits(ljelsr: Experiment) -> Iterator[tuple[str, SideFit]]:
 def _classifier_fits(dataset: str, by_method: Mapping[str, Experiment]) -> Iterator[tuple[str, SideFit]]:
     genes = published_subset(dataset)
     for row in (row for row in CLASSIFIER_ROWS if row in by_method):
-        own = by_method[row]
+        of_row = by_method[row]
         if AS_PRINTED in by_method:
-            yield f"ours, {row}", SideFit(replace(by_method[AS_PRINTED], predictor=own.predictor), AS_PRINTED)
+            yield (
+                f"ours, {row}",
+                SideFit(replace(by_method[AS_PRINTED], predictor=of_row.predictor), AS_PRINTED),
+            )
         if genes:
             experiment = replace(
-                own, estimator=EVERY_GENE, grid={}, steps=(*own.steps, {"keep_genes": genes})
+                of_row, estimator=EVERY_GENE, grid={}, steps=(*of_row.steps, {"keep_genes": genes})
             )
             yield f"the paper's, {row}", SideFit(experiment, row, "first")

@@ -134,7 +134,7 @@ class Study:
     @property
     def all_datasets(self) -> list[DatasetSpec]:
         """With the validation cohorts."""
-        return [own for dataset in self.datasets.values() for own in (dataset, *dataset.validate_on)]
+        return [spec for dataset in self.datasets.values() for spec in (dataset, *dataset.validate_on)]
 
     @property
     def annotation_files(self) -> list[Source | Path]:

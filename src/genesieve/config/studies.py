@@ -120,7 +120,9 @@ def _study(name: str, config: Entry, faults: Faults) -> Study:
         disease_pool=own_files.get("disease_pool"),
         disease_scores=catalogue_file(DISEASE_SCORES) if downloads else None,
     )
-    for dataset_name in () if faults else datasets:
+    if faults:
+        return study
+    for dataset_name in datasets:
         study.side_fits[dataset_name] = side_fits(
             study.paper, dataset_name, study.experiments_on(dataset_name)
         )
@@ -131,8 +133,8 @@ def _completed(entry: Entry, task: Task, written: Entry, place: str) -> Entry:
     """With the defaults. A key that the task has no use for is dropped if inherited, and else refused."""
     if stray := [key for key in task.refused_keys if key in written]:
         raise InputError(f"{place}: '{stray[0]}' means nothing in {task.name}. Leave it out.")
-    own = {key: value for key, value in entry.items() if key not in task.refused_keys}
-    entry = STUDY_DEFAULTS | task.study_defaults | with_current_paths(own)
+    allowed = {key: value for key, value in entry.items() if key not in task.refused_keys}
+    entry = STUDY_DEFAULTS | task.study_defaults | with_current_paths(allowed)
     for key in ("datasets", "methods"):
         if not entry.get(key):
             raise InputError(f"{place}: '{key}' is missing or empty.")
@@ -224,7 +226,9 @@ def _method(name: str, entry: Entry, task: Task, place: str) -> tuple[MethodSpec
         raise InputError(f"{unknown('method', base, catalogue, place)} A new method needs 'class:'.")
     listed = catalogue[base] | task.method_changes.get(base, {}) if base else entry
     if not task.needs_labels and (listed.get("task") == CLASSIFICATION.name or listed.get("control")):
-        suited = (own for own, listing in catalogue.items() if listing.get("task") == "clustering")
+        suited = (
+            listed_name for listed_name, listing in catalogue.items() if listing.get("task") == "clustering"
+        )
         raise InputError(f"{place}: {base} is of no use without labels. Choices: {', '.join(suited)}.")
     if twice := sorted(set(entry.get("params", ())) & set(entry.get("grid", ()))):
         raise InputError(f"{place}: '{twice[0]}' is in both params and grid. Keep one.")

@@ -89,7 +89,7 @@ def without_empty_copies(X: Matrix, found: list[list[int]]) -> list[list[int]]:
 def gathered(X: Matrix, found: list[list[int]]) -> Matrix:
     """The mean of each gene's columns, and 0 for a gene that has none."""
     sizes = np.array([len(columns) for columns in found], dtype=int)
-    columns = np.array([column for own in found for column in own], dtype=int)
+    columns = np.array([column for copies in found for column in copies], dtype=int)
     parts = np.repeat(1 / np.maximum(sizes, 1), sizes), columns, np.r_[0, sizes.cumsum()]
     means = X @ sparse.csc_array(parts, shape=(X.shape[1], len(found)))
     return sparse.csr_array(means) if sparse.issparse(means) else np.ascontiguousarray(means)

@@ -119,7 +119,7 @@ def _neighbours(profiles: np.ndarray, count: int) -> Iterator[tuple[int, np.ndar
         block = slice(start, start + BLOCK)
         distances = squares[block, None] + squares - 2 * profiles[block] @ profiles.T
         distances[distances <= IDENTICAL * squares.mean()] = 0
-        for row, own in enumerate(distances, start):
-            near = np.argpartition(own, count)[: count + 1]
-            near = near[np.argsort(own[near])]
-            yield row, near, np.sqrt(own[near])
+        for row, sample_distances in enumerate(distances, start):
+            near = np.argpartition(sample_distances, count)[: count + 1]
+            near = near[np.argsort(sample_distances[near])]
+            yield row, near, np.sqrt(sample_distances[near])

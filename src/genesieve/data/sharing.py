@@ -23,7 +23,10 @@ GAP = 1 / 3
 
 def on_shared_genes(datasets: Mapping[str, Dataset], probe_maps: Mapping[str, Path]) -> Dataset:
     """The first dataset, on the genes that all the others have measured. Their values decide nothing else."""
-    genes = {name: Genes.of(own, gene_symbols(own, probe_maps.get(name))) for name, own in datasets.items()}
+    genes = {
+        name: Genes.of(cohort, gene_symbols(cohort, probe_maps.get(name)))
+        for name, cohort in datasets.items()
+    }
     (first, training), *cohorts = datasets.items()
     shared = np.ones(len(training.genes), dtype=bool)
     for name, cohort in cohorts:
@@ -59,7 +62,9 @@ def on_shared_genes(datasets: Mapping[str, Dataset], probe_maps: Mapping[str, Pa
 def with_classes(cohort: Dataset, names: Sequence[str], cohort_name: str) -> Dataset:
     """With its classes spelt as in `names`, whatever their letter case."""
     spelling = {name.casefold(): name for name in names}
-    classes = [own if own in names else spelling.get(own.casefold(), own) for own in cohort.classes or []]
+    classes = [
+        label if label in names else spelling.get(label.casefold(), label) for label in cohort.classes or []
+    ]
     if not classes or set(classes) - set(names):
         raise InputError(
             f"{cohort_name} has the classes {first_few(sorted(set(classes))) or 'none'}, and the training "

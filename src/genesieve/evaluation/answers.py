@@ -49,7 +49,9 @@ def ranked(tunings: Mapping[str, Tuning], methods: Mapping[str, MethodSpec], met
         scores = tunings[name].held_out
         return -round(scores[metric].value, 9), scores["n_genes"].value, name
 
-    scored = (name for name, own in tunings.items() if not (own.not_applicable or methods[name].variant))
+    scored = (
+        name for name, tuning in tunings.items() if not (tuning.not_applicable or methods[name].variant)
+    )
     return sorted(scored, key=merit)
 
 
@@ -78,7 +80,7 @@ def answer(
 
     of_top = np.flatnonzero([name == top for name, _ in owners])
     headline, level = lower(estimated(np.arange(len(owners))), estimated(of_top)), chance(metric, dataset.y)
-    finding: Finding = "signal" if headline.least[metric] > level + 1e-9 else "no signal"
+    finding: Finding = "signal" if headline.lower_limits[metric] > level + 1e-9 else "no signal"
 
     most = np.array([grids[name].predictions.n_used[grids[name].points[row]].max() for name, row in owners])
     allowed = np.flatnonzero((pool.sizes >= 1) & (most <= (max_genes or 0)))
@@ -99,11 +101,13 @@ def answer(
     if any(link.verdict == "confounds" for link in links):
         finding = "confounded"
     if pool.credits.size:
-        class_scores = [grids[name].predictions.class_scores[grids[name].points[own]] for name, own in owners]
+        class_scores = [
+            grids[name].predictions.class_scores[grids[name].points[point]] for name, point in owners
+        ]
         curves = _further(judge.roc(class_scores, headline), judge.roc(class_scores, apparent), share)
     calls = headline.shares.mean(axis=0), apparent.shares.mean(axis=0)
     members = np.eye(dataset.n_classes)[dataset.y]
-    corrected, plain = (members.T @ own / members.sum(axis=0)[:, None] for own in calls)
+    corrected, plain = (members.T @ method_calls / members.sum(axis=0)[:, None] for method_calls in calls)
     rates = _further(corrected, plain, share)
     return Answer(
         finding=finding,
@@ -114,8 +118,8 @@ def answer(
         max_genes=max_genes,
         metric=metric,
         scores={
-            name: Score.within(float(_further(own.value, apparent.scores[name].value, share)), own[1:3])
-            for name, own in headline.scores.items()
+            name: Score.within(float(_further(score.value, apparent.scores[name].value, share)), score[1:3])
+            for name, score in headline.scores.items()
         },
         chance=level,
         confusion=rates / rates.sum(axis=1, keepdims=True),

@@ -18,10 +18,10 @@ def credits(scores: np.ndarray, y: np.ndarray, fold_of: np.ndarray) -> np.ndarra
     earned = np.full(scores.shape[:-1], 0.5, dtype=np.float32)
     for repeat, folds in enumerate(fold_of):
         for rows in _sets(y, folds):
-            own, codes = scores[..., repeat, rows, :], y[rows]
+            fold_scores, codes = scores[..., repeat, rows, :], y[rows]
             members = codes[:, None] == np.unique(codes)
             weights = (codes[:, None] != codes) / np.bincount(codes)[codes] / max(members.shape[1] - 1, 1)
-            leads = own[..., np.arange(len(rows)), codes][..., None] - own[..., codes]
+            leads = fold_scores[..., np.arange(len(rows)), codes][..., None] - fold_scores[..., codes]
             placed = 0.5 + (np.sign(leads + leads.swapaxes(-1, -2)) * weights).sum(axis=-1) / 2
             earned[..., repeat, rows] = 2 * placed - (placed @ members / members.sum(axis=0)) @ members.T
     return earned
@@ -32,10 +32,12 @@ def _sets(y: np.ndarray, folds: np.ndarray) -> list[np.ndarray]:
     sets = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
     if not all(np.ptp(y[rows]) for rows in sets):
         sets = [np.arange(len(y))]
-    by_class = [rows[np.argsort(y[rows], kind="stable")] for rows in sets]
-    return [
-        rows[at::step] for rows in by_class for step in [len(rows) // LARGEST_SET + 1] for at in range(step)
-    ]
+    chunks: list[np.ndarray] = []
+    for rows in sets:
+        by_class = rows[np.argsort(y[rows], kind="stable")]
+        n_chunks = len(rows) // LARGEST_SET + 1
+        chunks += [by_class[start::n_chunks] for start in range(n_chunks)]
+    return chunks
 
 
 def as_shares(earned: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -51,7 +53,8 @@ def roc_curves(scores: np.ndarray, y: np.ndarray, k: int) -> np.ndarray:
         margins = scores[:, label] - np.delete(scores, label, axis=1).max(axis=1)
         levels = np.unique(-margins, return_inverse=True)[1]
         false, true = (
-            np.r_[0, np.bincount(levels, own).cumsum() / own.sum()] for own in (y != label, y == label)
+            np.r_[0, np.bincount(levels, is_member).cumsum() / is_member.sum()]
+            for is_member in (y != label, y == label)
         )
         curves[label] = np.interp(GRID, false, true)
     return curves

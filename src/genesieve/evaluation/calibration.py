@@ -28,5 +28,7 @@ def fitted_sharpness(scores: np.ndarray, y: np.ndarray) -> float:
     sizes = np.bincount(y, minlength=k)
     doubt = 1 / (sizes[y, None] + 2)
     targets = np.where(np.eye(k, dtype=bool)[y], 1 - doubt, doubt / (k - 1))
-    best = max(SHARPNESSES, key=lambda own: (targets * log_probabilities(scores, own, sizes)).sum())
+    best = max(
+        SHARPNESSES, key=lambda sharpness: (targets * log_probabilities(scores, sharpness, sizes)).sum()
+    )
     return round(float(best), 6)

@@ -14,7 +14,7 @@ def comparisons(
     dataset: Dataset, scores: Scores, methods: Mapping[str, MethodSpec], metric: str
 ) -> list[Comparison]:
     """Each method against the best, the recommended one and each baseline."""
-    tallies = {name: Tally(scores.tunings[name].merits, scores.fold_of) for name in scores.order}
+    tallies = {name: Tally(scores.tunings[name].metric_inputs, scores.fold_of) for name in scores.order}
     rows = {}
     for method, rival in combinations(scores.order, 2):
         gap = difference(tallies[method], tallies[rival], dataset, metric)

@@ -47,8 +47,8 @@ class Difference(NamedTuple):
 
     @classmethod
     def mean(cls, each: Sequence[Difference]) -> Difference:
-        parts = [((own.error / len(each)) ** 2, own.freedom) for own in each]
-        return cls.of(sum(own.value for own in each) / len(each), parts)
+        parts = [((difference.error / len(each)) ** 2, difference.freedom) for difference in each]
+        return cls.of(sum(difference.value for difference in each) / len(each), parts)
 
 
 def difference(first: Tally, second: Tally, dataset: Dataset, metric: str) -> Difference:

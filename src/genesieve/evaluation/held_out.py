@@ -44,9 +44,9 @@ class Estimate(NamedTuple):
     """By metric."""
     shares: np.ndarray
     """Repeats × samples × classes: how often the chosen candidate gave the sample that class."""
-    merits: np.ndarray
+    metric_inputs: np.ndarray
     """The same, in the form that the study's metric is computed from. It differs for the AUC."""
-    least: dict[str, float]
+    lower_limits: dict[str, float]
     """By metric, the lower limit for the mean over splits and fits. A score's interval is for one fit."""
     chosen: np.ndarray
     """Repeats × resamples: the candidate that was scored."""
@@ -70,7 +70,9 @@ class Judge:
         if scores is None:
             return Candidates(classes, classes[:, :0], sizes)
         return Candidates(
-            classes, np.array([credits(own, self.dataset.y, self.fold_of) for own in scores]), sizes
+            classes,
+            np.array([credits(point_scores, self.dataset.y, self.fold_of) for point_scores in scores]),
+            sizes,
         )
 
     def by_repeat(self, candidates: Candidates) -> np.ndarray:
@@ -87,17 +89,17 @@ class Judge:
         dataset, y, k = self.dataset, self.dataset.y, self.dataset.n_classes
         chosen, samples = self._chosen(candidates, smallest), np.arange(len(y))
         shares, earned, whole, partial = [], [], [], []
-        for repeat, own in enumerate(chosen):
-            stitched = own[np.roll(self._rows, -repeat * ROWS_PER_REPEAT, 0)[:ROWS_PER_REPEAT]]
+        for repeat, winners in enumerate(chosen):
+            stitched = winners[np.roll(self._rows, -repeat * ROWS_PER_REPEAT, 0)[:ROWS_PER_REPEAT]]
             calls = candidates.classes[stitched, repeat, samples]
             shares.append([(calls == label).mean(axis=0) for label in range(k)])
             whole.append(confusion(y, calls, k))
-            partial.append(confusion(y, candidates.classes[own, repeat], k, self._left_out))
+            partial.append(confusion(y, candidates.classes[winners, repeat], k, self._left_out))
             if candidates.credits.size:
                 earned.append(candidates.credits[stitched, repeat, samples].mean(axis=0, dtype=float))
         counts, resampled, called = np.concatenate(whole), np.array(partial), np.array(shares).swapaxes(1, 2)
 
-        # One luck serves all metrics, and either class may bear it.
+        # Use the larger between-fit variance of accuracy and balanced accuracy for every metric.
         hits = called[:, samples, y]
         luck = max(
             luck_of_a_fit(hits, self.fold_of, dataset, name)[0] for name in ("accuracy", "balanced_accuracy")
@@ -109,18 +111,18 @@ class Judge:
             name: Score.within(float(score(counts).mean()), ends[name])
             for name, score in metrics_on(dataset).items()
         }
-        least = {
-            name: own[0]
-            for name, own in intervals(counts.mean(axis=0), dataset, resampled.mean(axis=0)).items()
+        lower_limits = {
+            name: limits[0]
+            for name, limits in intervals(counts.mean(axis=0), dataset, resampled.mean(axis=0)).items()
         }
         if earned:
-            scores["auc"], least["auc"] = self._auc(candidates, chosen, np.array(earned))
-        merits = as_shares(np.array(earned), y) if self.metric == "auc" else called
-        return Estimate(scores, called, merits, least, chosen)
+            scores["auc"], lower_limits["auc"] = self._auc(candidates, chosen, np.array(earned))
+        metric_inputs = as_shares(np.array(earned), y) if self.metric == "auc" else called
+        return Estimate(scores, called, metric_inputs, lower_limits, chosen)
 
     def is_above_chance(self, estimate: Estimate) -> bool:
         metric = "auc" if self.metric == "auc" else "balanced_accuracy"
-        return estimate.least[metric] > chance(metric, self.dataset.y) + 1e-9
+        return estimate.lower_limits[metric] > chance(metric, self.dataset.y) + 1e-9
 
     def roc(self, class_scores: Sequence[np.ndarray], estimate: Estimate) -> np.ndarray:
         """The resamples' mean `roc_curves`. Each candidate's scores are repeats × samples × classes."""
@@ -138,14 +140,14 @@ class Judge:
         earned = self._earned(candidates)
         # Of candidates that no resample can tell apart, the first always wins. Most of a large grid are such.
         firsts: dict[tuple[float, bytes], int] = {}
-        for row, own in enumerate(earned):
-            firsts.setdefault((candidates.sizes[row] if smallest else 0, own.tobytes()), row)
+        for row, repeat_credits in enumerate(earned):
+            firsts.setdefault((candidates.sizes[row] if smallest else 0, repeat_credits.tobytes()), row)
         rows, n_repeats = np.array(list(firsts.values())), earned.shape[1]
         earned = earned[rows].astype(float)
         elsewhere = (
             (earned.sum(axis=1, keepdims=True) - earned) / (n_repeats - 1) if n_repeats > 1 else earned
         )
-        by_repeat = (self._weights @ own.T for own in elsewhere.swapaxes(0, 1))
+        by_repeat = (self._weights @ repeat_credits.T for repeat_credits in elsewhere.swapaxes(0, 1))
         return rows[[self._choose(values, candidates.sizes[rows], smallest) for values in by_repeat]]
 
     def _choose(self, values: np.ndarray, sizes: np.ndarray, smallest: bool) -> np.ndarray:
@@ -170,7 +172,8 @@ class Judge:
             np.clip(earned.mean(axis=0) @ sample_weights("auc", self.dataset.y, np.ones(len(members))), 0, 1)
         )
         sums = [
-            candidates.credits[own, repeat] * self._left_out @ members for repeat, own in enumerate(chosen)
+            candidates.credits[winners, repeat] * self._left_out @ members
+            for repeat, winners in enumerate(chosen)
         ]
         # A resample may leave out none of a class.
         resampled, each = (

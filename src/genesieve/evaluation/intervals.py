@@ -49,8 +49,8 @@ def intervals(
             ends[name].append(float(METRICS[name](np.outer(sizes, sizes / sizes.sum()))))
     # A single error does not rule out that the final model, which trains on more samples, makes none.
     if sizes.sum() - np.trace(counts) <= 1 + 1e-9:
-        ends = {name: [*own, 1.0] for name, own in ends.items()}
-    return {name: (min(own), max(own)) for name, own in ends.items()}
+        ends = {name: [*limits, 1.0] for name, limits in ends.items()}
+    return {name: (min(limits), max(limits)) for name, limits in ends.items()}
 
 
 def auc_interval(

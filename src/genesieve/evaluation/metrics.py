@@ -106,7 +106,7 @@ def metrics_on(dataset: Dataset, sought: list[int] | None = None) -> dict[str, M
         {"sensitivity": sensitivity, "specificity": specificity},
         sought or positives_of(dataset),
     )
-    return METRICS | {name: partial(own, positives=sought) for name, own in one_sided.items()}
+    return METRICS | {name: partial(metric, positives=sought) for name, metric in one_sided.items()}
 
 
 def sample_weights(metric: str, y: np.ndarray, draws: np.ndarray) -> np.ndarray:

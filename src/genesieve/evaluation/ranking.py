@@ -48,7 +48,8 @@ class Ranking:
         """Each method's highest and lowest place in that order, when any one block is left out."""
         places = stats.rankdata((self._ranks.sum(axis=0) - self._ranks).round(9), "min", axis=1)
         return {
-            name: (int(own.min()), int(own.max())) for name, own in zip(self.methods, places.T, strict=True)
+            name: (int(method_places.min()), int(method_places.max()))
+            for name, method_places in zip(self.methods, places.T, strict=True)
         }
 
     @cached_property

@@ -39,9 +39,10 @@ class Tuning:
     """By metric."""
     held_out_shares: np.ndarray = field(default_factory=empty)
     """Repeats × samples × classes, as in `Estimate`."""
-    merits: np.ndarray = field(default_factory=empty)
-    least: dict[str, float] = field(default_factory=dict)
-    """These two as in `Estimate`."""
+    metric_inputs: np.ndarray = field(default_factory=empty)
+    """The same, in the form that the study's metric is computed from."""
+    lower_limits: dict[str, float] = field(default_factory=dict)
+    """Lower 95% limit of the mean score, by metric."""
     above_chance: bool = True
     """Whether its balanced accuracy (or its AUC, if that is the metric) is clearly above guessing."""
     by_size: list[AtSize] = field(default_factory=list)
@@ -158,15 +159,15 @@ class Scores:
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        tunings = {name: vars(own) for name, own in self.tunings.items()}
+        tunings = {name: vars(tuning) for name, tuning in self.tunings.items()}
         write_archive(path, vars(self) | {"tunings": tunings, "answer": self.answer and vars(self.answer)})
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Scores:
         content, tunings = read_archive(path), {}
-        for name, own in content["tunings"].items():
-            by_size = [AtSize(*row) for row in own["by_size"]]
-            tunings[name] = Tuning(**own | {"held_out": _scores(own["held_out"]), "by_size": by_size})
+        for name, tuning in content["tunings"].items():
+            by_size = [AtSize(*row) for row in tuning["by_size"]]
+            tunings[name] = Tuning(**tuning | {"held_out": _scores(tuning["held_out"]), "by_size": by_size})
         comparisons = [Comparison(*row) for row in content["comparisons"]]
         if answer := content["answer"]:
             links = [Link(*link) for link in answer["links"]]

@@ -41,9 +41,9 @@ class SVMRFE(Ranker):
 
 def _duals(svm: SVC, classes: np.ndarray) -> np.ndarray:
     """Pairs of classes × samples: each sample's coefficient in the SVM between those two."""
-    own, rows = classes[svm.support_], np.arange(len(svm.dual_coef_))[:, None]
-    other = rows + (rows >= own)  # libsvm gives a sample one row for each class but its own
-    low, high = np.minimum(own, other), np.maximum(own, other)
+    support_classes, rows = classes[svm.support_], np.arange(len(svm.dual_coef_))[:, None]
+    other = rows + (rows >= support_classes)  # libsvm gives a sample one row for each class but its own
+    low, high = np.minimum(support_classes, other), np.maximum(support_classes, other)
     duals = np.zeros((len(rows) * (len(rows) + 1) // 2, len(classes)))
     duals[high * (high - 1) // 2 + low, svm.support_] = svm.dual_coef_
     return duals

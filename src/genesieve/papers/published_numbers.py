@@ -85,7 +85,11 @@ def _placed(paper: Reproduction, number: PublishedNumber, readings: Readings) ->
     low, high = (float(end(np.concatenate(list(readings.values())))) for end in (np.min, np.max))
     number = number._replace(low=low, high=high)
     if low - slack <= value <= high + slack:
-        reaching = [name for name, own in readings.items() if min(own) - slack <= value <= max(own) + slack]
+        reaching = [
+            name
+            for name, reached in readings.items()
+            if min(reached) - slack <= value <= max(reached) + slack
+        ]
         return number._replace(status="within", note="; ".join(reaching) or "between two readings")
     if number.measure.startswith("GO:"):
         is_near = low / NEAR_P_VALUE <= value <= high * NEAR_P_VALUE

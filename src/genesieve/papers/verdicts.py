@@ -44,19 +44,20 @@ def claims_on(
     paper: Reproduction,
     text: str,
     check: Callable[..., Outcome],
-    own: Iterable[str | tuple[str, ...]],
+    subjects: Iterable[str | tuple[str, ...]],
     others: Iterable[str] | None = None,
     by_protocol: bool = False,
 ) -> Iterator[Claim]:
     """A claim on each of the datasets that the paper makes it for, and then on each other one that ran.
 
-    `check` takes the paper, a dataset, and the protocol if `by_protocol`. A tuple in `own` is judged as one.
+    `check` takes the paper, a dataset, and the protocol if `by_protocol`.
+    A tuple of datasets is judged as one.
     """
-    own = list(own)
-    settling = {name for subject in own for name in _names(subject)}
+    subjects = list(subjects)
+    settling = {name for subject in subjects for name in _names(subject)}
     candidates = paper.datasets if others is None else others
     rest = [name for name in candidates if name not in settling and name in paper.study.datasets]
-    for subject in [*own, *rest]:
+    for subject in [*subjects, *rest]:
         names = _names(subject)
         place = paper.title(names[0]) if len(names) == 1 else f"average over {listed(names)}"
         if subject in rest and subject in paper.own:

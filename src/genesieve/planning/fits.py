@@ -44,7 +44,10 @@ class FitPlanner:
         """The jobs that fit these members. Add every study's before asking for a job's name."""
         jobs = []
         for batch in fit_batches(members, self._fits_per_job):
-            key = [(member.keyed.name, member.keyed.fit_key, own.start, own.stop) for member, own in batch]
+            key = [
+                (member.keyed.name, member.keyed.fit_key, numbers.start, numbers.stop)
+                for member, numbers in batch
+            ]
             name = digest(dataset, prepared.name, key)
             jobs.append(self._jobs[digest(dataset, prepared.name, twin_key(batch) or name)])
             jobs[-1].batches[name] = batch
@@ -63,7 +66,9 @@ class FitPlanner:
         of_refit = [settings.pop(key) for key in ("runs", "repeats", "fewer_if_large")]
         fit_key = digest(settings, sorted(each.logic for each in code), fitting.logic)
         refit_key = digest(fit_key, of_refit, refit.logic)
-        checksums = {path: own for each in (*code, fitting, refit) for path, own in each.files.items()}
+        checksums = {
+            path: checksum for each in (*code, fitting, refit) for path, checksum in each.files.items()
+        }
         keyed = Keyed(name, experiment, fit_key, refit_key, wanted.method, wanted.points, parts)
         cost = Cost(dataset, experiment, method.cost, study.task.rounds(experiment))
         return Member(keyed, cost, checksums, alone=not method.base, label_free=method.label_free)

@@ -78,7 +78,7 @@ class Plan:
             failure = config["failed_downloads"].get(name)
             self._add("fetch", name, {}, FetchWork(source, self.inputs.path(source), failure))
         sources = {name: self._sources(study) for name, study in self.studies.items()}
-        data = {name: self._plan_data(own) for name, own in sources.items()}
+        data = {name: self._plan_data(study_sources) for name, study_sources in sources.items()}
         self.tables = {name: self._plan_study(sources[name], data[name]) for name in self.studies}
         self.check = self._plan_check()
         sections = [job.output for job in self.tables.values()]
@@ -139,8 +139,8 @@ class Plan:
             dataset, experiments = study.datasets[name], study.experiments_on(name)
             prepared = self._plan_preparation(_recipe(sources, dataset), dataset)
             members = [
-                self._fits.member(study, dataset, method, SideFit(own, method))
-                for method, own in experiments.items()
+                self._fits.member(study, dataset, method, SideFit(experiment, method))
+                for method, experiment in experiments.items()
             ]
             planned[name] = _Data(dataset, prepared, members, self._fits.add(members, name, prepared))
         return planned
@@ -157,7 +157,11 @@ class Plan:
                 inputs["refits"] += refits
                 if sources.cohorts(data.spec.name):
                     inputs["validations"].append(self._plan_validation(sources, data, refits))
-        tables = [study.gene_sets, study.disease_pool, *(own.annotations for own in study.datasets.values())]
+        tables = [
+            study.gene_sets,
+            study.disease_pool,
+            *(spec.annotations for spec in study.datasets.values()),
+        ]
         checksums = self.inputs.checksums([*sources.annotation, *filter(None, tables)])
         key = digest(
             repr(replace(sources, annotation={})),
@@ -186,7 +190,7 @@ class Plan:
         needed += [*annotation, *filter(None, [study.gene_sets, study.disease_pool])]
         checksums = {self.inputs.label(file): self.inputs.checksum(file) for file in needed}
         not_run = {name: why for name, why in absent.items() if name in study.datasets}
-        cohorts = {own.name for dataset in study.datasets.values() for own in dataset.validate_on}
+        cohorts = {cohort.name for dataset in study.datasets.values() for cohort in dataset.validate_on}
         lost = {name: why for name, why in absent.items() if name in cohorts}
         return Sources(study, not_run, annotation, missing, checksums, lost, self._origin(study))
 
@@ -194,8 +198,8 @@ class Plan:
         base_dir = self.config["base_dir"]
         urls = [
             file
-            for own in study.all_datasets
-            for file in own.files
+            for spec in study.all_datasets
+            for file in spec.files
             if isinstance(file, Source) and file.may_change
         ]
         files = {
@@ -267,10 +271,10 @@ class Plan:
 
     def _plan_validation(self, sources: Sources, data: _Data, refits: list[Path]) -> Path:
         cohorts = sources.cohorts(data.spec.name)
-        prepared = [self._plan_preparation(own.recipe, own) for own in cohorts if own.recipe]
+        prepared = [self._plan_preparation(cohort.recipe, cohort) for cohort in cohorts if cohort.recipe]
         work = ValidateWork({spec.name: sources.probe_map_of(spec) for spec in (data.spec, *cohorts)})
         key = _names(refits), module_code("genesieve.prediction.validation").logic
-        request = Request.in_turn([reading_request(own) for own in (data.spec, *cohorts)])
+        request = Request.in_turn([reading_request(spec) for spec in (data.spec, *cohorts)])
         return self._add_on(data, "validate", key, {"refits": refits, "cohorts": prepared}, work, request)
 
     def _plan_check(self) -> Job[list[CheckWork]]:
@@ -308,9 +312,11 @@ def _recipe(sources: Sources, dataset: DatasetSpec) -> Recipe:
     if not (cohorts := sources.cohorts(dataset.name)):
         return recipe
     maps = {
-        own.name: own.probe_map for own in (dataset, *cohorts) if own.probe_map and sources.probe_map_of(own)
+        spec.name: spec.probe_map
+        for spec in (dataset, *cohorts)
+        if spec.probe_map and sources.probe_map_of(spec)
     }
-    parts = {dataset.name: recipe} | {own.name: own.recipe for own in cohorts if own.recipe}
+    parts = {dataset.name: recipe} | {cohort.name: cohort.recipe for cohort in cohorts if cohort.recipe}
     return Recipe(
         dataset.name, files=tuple(maps.values()), parts=parts, shares_genes=True, mapped=tuple(maps)
     )

@@ -94,9 +94,9 @@ def apply(
         refuse_foreign_code(model.content["stages"][0])
 
     def n_known(lists: list[list[str]]) -> list[int]:
-        own = {stem(name).casefold() for name in model.genes.ids} - {""}
-        by_id = [len(own.intersection(stem(name).casefold() for name in ids)) for ids in lists]
-        if any(2 * count > min(len(ids), len(own)) for count, ids in zip(by_id, lists, strict=True)):
+        trained_on = {stem(name).casefold() for name in model.genes.ids} - {""}
+        by_id = [len(trained_on.intersection(stem(name).casefold() for name in ids)) for ids in lists]
+        if any(2 * count > min(len(ids), len(trained_on)) for count, ids in zip(by_id, lists, strict=True)):
             return by_id  # symbols take a moment to load
         symbols = set(map(str.casefold, model.genes.symbols)) - {""}
         by_symbol = (len(symbols.intersection(map(str.casefold, [*ids, *resolve(ids)]))) for ids in lists)
@@ -138,7 +138,7 @@ def model_file(results: Path, method: str | None) -> Path:
         spelt = (
             method
             if method in names
-            else next((own for own in names if own.casefold() == method.casefold()), None)
+            else next((name for name in names if name.casefold() == method.casefold()), None)
         )
         if spelt is None:
             raise unknown("saved method", method, names, str(results))

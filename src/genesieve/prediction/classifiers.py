@@ -50,7 +50,8 @@ def _gaussian(
     X: np.ndarray, means: list[list[float]], variances: list[list[float]], priors: list[float]
 ) -> np.ndarray:
     costs = [
-        ((X - mean) ** 2 / own + np.log(own)).sum(axis=1) for mean, own in zip(means, variances, strict=True)
+        ((X - mean) ** 2 / variance + np.log(variance)).sum(axis=1)
+        for mean, variance in zip(means, variances, strict=True)
     ]
     return log_shares(softmax(np.log(priors) - np.transpose(costs) / 2, axis=1))
 

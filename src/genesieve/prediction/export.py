@@ -127,7 +127,7 @@ def _classifier(fitted: Any, given: np.ndarray, needed: np.ndarray, training: Tr
             # Steps that only pick and scale genes are known by what they make of zeros and ones.
             at_zero, at_one = dense(front.transform(np.outer([0, 1], np.ones(len(given)))))
             given = given[needed_genes(front, training.X[:, given])]
-            yield _scale(*(own[np.isin(given, needed)] for own in (at_one - at_zero, at_zero)))
+            yield _scale(*(values[np.isin(given, needed)] for values in (at_one - at_zero, at_zero)))
         if pca:
             yield _components(pca, np.isin(given, needed))
             given = needed = np.arange(pca.n_components_)
@@ -138,7 +138,9 @@ def _classifier(fitted: Any, given: np.ndarray, needed: np.ndarray, training: Tr
         positions = np.minimum(np.searchsorted(needed, given), len(needed) - 1)
         yield {"kind": "forest", "trees": [_tree(tree.tree_, positions) for tree in trees]}
     elif isinstance(fitted, GaussianNB):
-        means, spreads, priors = (own.tolist() for own in (fitted.theta_, fitted.var_, fitted.class_prior_))
+        means, spreads, priors = (
+            values.tolist() for values in (fitted.theta_, fitted.var_, fitted.class_prior_)
+        )
         yield {"kind": "gaussian", "means": means, "variances": spreads, "priors": priors}
     elif hasattr(fitted, "coef_") and hasattr(fitted, "intercept_"):
         weights = np.atleast_2d(dense(fitted.coef_))[:, np.isin(given, needed)]
@@ -168,9 +170,9 @@ def _check(scores_of: Callable[[np.ndarray], np.ndarray], model: Model, training
     random = np.random.default_rng(0)
     trials = random.permuted(dense(training.X[random.integers(len(training.y), size=N_TRIALS)]), axis=0)
     trials[::2] *= random.uniform(0.7, 1.3, trials[::2].shape)  # beyond the training range, where steps clip
-    stored, own = scores_of(trials[:, model.needed]), model.classify(trials)
-    agrees = stored.shape == own.scores.shape and (stored.argmax(axis=1) == own.classes).all()
-    if not (agrees and np.allclose(stored, own.scores, rtol=1e-4, atol=1e-4)):
+    stored, original = scores_of(trials[:, model.needed]), model.classify(trials)
+    agrees = stored.shape == original.scores.shape and (stored.argmax(axis=1) == original.classes).all()
+    if not (agrees and np.allclose(stored, original.scores, rtol=1e-4, atol=1e-4)):
         raise _NoStoredForm
 
 

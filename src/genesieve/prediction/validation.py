@@ -52,7 +52,8 @@ def scored(model: FinalModel, cohort: Dataset, predicted: Predicted) -> Validati
     sought = positives(called.class_names.tolist(), np.take(model.content["class_sizes"], order).tolist())
     ends = intervals(counts, called, sought=sought)
     scores = {
-        name: Score.within(float(own(counts)), ends[name]) for name, own in metrics_on(called, sought).items()
+        name: Score.within(float(metric(counts)), ends[name])
+        for name, metric in metrics_on(called, sought).items()
     }
     earned = credits(predicted.scores[None, rows][..., order], called.y, np.zeros((1, len(rows))))[0]
     by_class = np.bincount(called.y, earned) / np.bincount(called.y)
@@ -99,12 +100,12 @@ def _called(model: FinalModel, cohort: Dataset, genes: Genes) -> Predicted:
 
 
 def save_validations(path: str | os.PathLike[str], validations: Validations) -> None:
-    write_archive(path, [(*key, vars(own)) for key, own in validations.items()])
+    write_archive(path, [(*key, vars(validation)) for key, validation in validations.items()])
 
 
 def load_validations(path: str | os.PathLike[str]) -> Validations:
-    found = {(method, cohort): Validation(**own) for method, cohort, own in read_archive(path)}
+    found = {(method, cohort): Validation(**fields) for method, cohort, fields in read_archive(path)}
     return {
-        key: replace(own, scores={name: Score(*score) for name, score in own.scores.items()})
-        for key, own in found.items()
+        key: replace(validation, scores={name: Score(*score) for name, score in validation.scores.items()})
+        for key, validation in found.items()
     }

@@ -47,7 +47,7 @@ class Blocks:
 
     def _picture(self, picture: Picture) -> Block:
         stem = free_stem(picture.name, self._stems)
-        png, pdf = (base64.b64encode(own).decode() for own in write_figure(picture, self._figures / stem))
+        png, pdf = (base64.b64encode(image).decode() for image in write_figure(picture, self._figures / stem))
         inches = picture.figure.get_size_inches().tolist()
         return {
             "title": self._numbered(picture),

@@ -89,7 +89,7 @@ def build_study(study: StudyResults, folder: Path, section: Path, findings: Find
         "headlines": added + lines,
         "cards": on_top,
         "lead": lead,
-        "parts": {title: own for title, own in parts.items() if own},
+        "parts": {title: part for title, part in parts.items() if part},
         "datasets": [part for part in datasets if part["blocks"]],
         "choices": findings.choices,
         "paragraph": methods_paragraph(study, overall, analyses, citations),
@@ -140,7 +140,7 @@ def _card(
             if study.is_large
             else [sizes_figure(study, dataset, answer), roc_figure(study, dataset, answer)]
         )
-    genes = [own.symbol or own.gene for own in panel.panel_genes(study, dataset)]
+    genes = [gene.symbol or gene.gene for gene in panel.panel_genes(study, dataset)]
     references = [symbol or gene for gene, symbol in panel.reference_genes_of(study, dataset)]
     lists = {"The panel": genes, "Reference genes": references}
     return {

@@ -67,18 +67,18 @@ def overall_ranks(study: StudyResults) -> Overall | None:
     def ranking(merit: Merit, metric: str = spec.metric) -> Ranking:
         found = {}
         for method in methods:
-            own = [study.scores[dataset].tunings[method] for dataset in datasets]
-            merits = [
-                merit(tuning) or (_whole(metric)(tuning) if method == plain else None) for tuning in own
+            tunings = [study.scores[dataset].tunings[method] for dataset in datasets]
+            by_dataset = [
+                merit(tuning) or (_whole(metric)(tuning) if method == plain else None) for tuning in tunings
             ]
-            if all(merits):
-                found[method] = merits
+            if all(by_dataset):
+                found[method] = by_dataset
         values, informative = np.array(list(found.values())).transpose(2, 1, 0)
         floors = [[0 if metric == "ari" else chance(metric, study.datasets[name].y)] for name in datasets]
         return Ranking(list(found), np.maximum(values, floors), informative > 0, blocks)
 
     sizes = sorted(
-        {own.size for method in methods for own in study.scores[datasets[0]].tunings[method].by_size}
+        {at_size.size for method in methods for at_size in study.scores[datasets[0]].tunings[method].by_size}
     )
     at_size = {size: ranking(_at_size(size)) for size in sizes}
     others = [
@@ -87,7 +87,7 @@ def overall_ranks(study: StudyResults) -> Overall | None:
     return Overall(
         datasets,
         ranking(_whole(spec.metric)),
-        {size: own for size, own in at_size.items() if len(own.methods) > 2},
+        {size: ranking for size, ranking in at_size.items() if len(ranking.methods) > 2},
         {metric: ranking(_whole(metric), metric) for metric in others},
         plain,
         [method for method, on in ran.items() if any(on) and method not in methods],
@@ -109,5 +109,5 @@ def _whole(metric: str) -> Merit:
 
 def _at_size(size: int) -> Merit:
     return lambda tuning: next(
-        ((own.value, own.above_chance) for own in tuning.by_size if own.size == size), None
+        ((at_size.value, at_size.above_chance) for at_size in tuning.by_size if at_size.size == size), None
     )

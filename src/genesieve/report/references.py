@@ -32,16 +32,19 @@ class Reference:
 
     @property
     def line(self) -> str:
-        own = self.fields
+        fields = self.fields
         who = "; ".join(self.authors).replace("; others", " et al.")
         venue = (
-            own.get("journal") or own.get("booktitle") or own.get("publisher") or own.get("howpublished", "")
+            fields.get("journal")
+            or fields.get("booktitle")
+            or fields.get("publisher")
+            or fields.get("howpublished", "")
         )
-        place = ": ".join(filter(None, [own.get("volume"), own.get("pages", "").replace("--", "–")]))
-        link = f"doi:{own['doi']}" if "doi" in own else own.get("url", "")
+        place = ": ".join(filter(None, [fields.get("volume"), fields.get("pages", "").replace("--", "–")]))
+        link = f"doi:{fields['doi']}" if "doi" in fields else fields.get("url", "")
         parts = [
-            f"{who} ({own['year']})" if "year" in own else who,
-            own["title"],
+            f"{who} ({fields['year']})" if "year" in fields else who,
+            fields["title"],
             f"{venue} {place}".strip(),
             link,
         ]

@@ -111,11 +111,11 @@ def _what_to_use(study: StudyResults, dataset: str, standing: Standing) -> str:
             if result
             else method
         )
-    names = [own.symbol or own.gene for own in genes]
+    names = [gene.symbol or gene.gene for gene in genes]
     # Two probes of one gene go by their ids too.
     names = [
-        f"{name} ({own.gene})" if names.count(name) > 1 else name
-        for name, own in zip(names, genes, strict=True)
+        f"{name} ({gene.gene})" if names.count(name) > 1 else name
+        for name, gene in zip(names, genes, strict=True)
     ]
     if len(genes) == 1:
         return f"this 1 gene: {names[0]}"
@@ -189,7 +189,7 @@ def _top_words(study: StudyResults, standing: Standing) -> str:
 
 def _validation_words(study: StudyResults, dataset: str, method: str) -> list[str]:
     lines, metric = [], study.spec.metric
-    for cohort in (own.name for own in study.spec.datasets[dataset].validate_on):
+    for cohort in (spec.name for spec in study.spec.datasets[dataset].validate_on):
         result = study.validations.get(dataset, {}).get((method, cohort))
         if not result or result.not_run:
             reason = (

@@ -86,36 +86,36 @@ def _hartigan(gram: np.ndarray, clusters: np.ndarray, k: int) -> float:
     products, squares, sizes = np.zeros((k, n)), np.zeros(k), np.zeros(k)
     total = 0.0
     for i in range(n):
-        own = clusters[i]
-        sizes[own] += 1
+        current = clusters[i]
+        sizes[current] += 1
         total += gram[i, i]
         for j in range(n):
-            products[own, j] += gram[i, j]
+            products[current, j] += gram[i, j]
     for i in range(n):
         squares[clusters[i]] += products[clusters[i], i]
 
     for _ in range(MOST_SWEEPS):
         moved = False
         for i in range(n):
-            own, length = clusters[i], gram[i, i]
-            size = sizes[own]
+            current, length = clusters[i], gram[i, i]
+            size = sizes[current]
             if size == 1:
                 continue
-            saving = (size * length - 2 * products[own, i] + squares[own] / size) / (size - 1)
-            target, least = own, saving - 1e-12 * total
+            saving = (size * length - 2 * products[current, i] + squares[current] / size) / (size - 1)
+            target, least = current, saving - 1e-12 * total
             for other in range(k):
                 size = sizes[other]
                 cost = (size * length - 2 * products[other, i] + squares[other] / max(size, 1)) / (size + 1)
-                if other != own and cost < least:
+                if other != current and cost < least:
                     target, least = other, cost
-            if target == own:
+            if target == current:
                 continue
-            squares[own] += length - 2 * products[own, i]
+            squares[current] += length - 2 * products[current, i]
             squares[target] += length + 2 * products[target, i]
-            sizes[own] -= 1
+            sizes[current] -= 1
             sizes[target] += 1
             for j in range(n):
-                products[own, j] -= gram[i, j]
+                products[current, j] -= gram[i, j]
                 products[target, j] += gram[i, j]
             clusters[i], moved = target, True
         if not moved:

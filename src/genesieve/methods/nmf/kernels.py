@@ -102,10 +102,12 @@ def improve(
                     for i in range(size):
                         work[a, i] += weight * factor[b, i]
                 if sweeps:
-                    own = gram[a, a]
+                    diagonal = gram[a, a]
                     for i in range(size):
-                        step = (target[a, i] - work[a, i]) / (own + ridge[i])
-                        factor[a, i] = max(factor[a, i] + step, zero) if own + ridge[i] > 0 else factor[a, i]
+                        step = (target[a, i] - work[a, i]) / (diagonal + ridge[i])
+                        factor[a, i] = (
+                            max(factor[a, i] + step, zero) if diagonal + ridge[i] > 0 else factor[a, i]
+                        )
         if not sweeps:
             for a in range(k):
                 for i in range(size):

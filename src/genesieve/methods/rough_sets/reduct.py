@@ -112,12 +112,12 @@ def _list_rivals(
             distances[j] = np.inf if classes[j] == classes[i] else 0.0
             largest[j] = 0.0
         for gene in range(min(len(chosen), LEADING_GENES)):
-            own = chosen[gene, i]
+            own_value = chosen[gene, i]
             for j in range(n):
-                distances[j] += (chosen[gene, j] - own) ** 2
+                distances[j] += (chosen[gene, j] - own_value) ** 2
             if drop:
                 for j in range(n):
-                    largest[j] = max(largest[j], (chosen[gene, j] - own) ** 2)
+                    largest[j] = max(largest[j], (chosen[gene, j] - own_value) ** 2)
         if len(chosen) > LEADING_GENES:
             for j in range(n):
                 gene = LEADING_GENES
@@ -155,9 +155,9 @@ def _count_positive(
     for gene in range(len(changes)):
         profile = changes[gene]
         for row in rows:
-            own = profile[samples[row]]
+            own_value = profile[samples[row]]
             for pair in range(starts[row], starts[row + 1]):
-                if sign * (profile[rivals[pair]] - own) ** 2 <= room[pair]:
+                if sign * (profile[rivals[pair]] - own_value) ** 2 <= room[pair]:
                     break
             else:
                 positive[gene] += 1

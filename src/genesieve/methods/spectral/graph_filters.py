@@ -112,7 +112,11 @@ class MCFS(_GraphFilter):
         genes -= genes.mean(axis=1, keepdims=True)
         genes[~varying_genes(X)] = 0
         steps = 2 * min(largest, len(X))
-        return embedding, [lasso_path(genes, own - own.mean(), steps) for own in embedding.T], len(genes)
+        return (
+            embedding,
+            [lasso_path(genes, target - target.mean(), steps) for target in embedding.T],
+            len(genes),
+        )
 
     def _select(self, learnt: tuple[np.ndarray, list[tuple], int]) -> None:
         self.embedding_, paths, n_features = learnt

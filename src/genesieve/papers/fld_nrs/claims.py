@@ -49,7 +49,7 @@ def _few_genes(paper: Reproduction, dataset: str) -> Outcome:
 
 def _fewest_genes(paper: Reproduction, dataset: str) -> Outcome:
     sizes = {method: _sizes(paper, dataset, method) for method in (AS_PRINTED, *LARGER)}
-    spans = "; ".join(f"{method} {_span(own)}" for method, own in sizes.items())
+    spans = "; ".join(f"{method} {_span(method_sizes)}" for method, method_sizes in sizes.items())
     outcomes = [ours < min(theirs) for ours, *theirs in zip(*sizes.values(), strict=True)]
     return by_fits(outcomes, f"Genes kept: {spans}.")
 

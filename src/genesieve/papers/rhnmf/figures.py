@@ -50,7 +50,7 @@ def _accuracy_against_alpha(paper: Reproduction, datasets: list[str]) -> Picture
         logged = raw | {"label": "RHNMF after log2", "linestyle": "--", "markerfacecolor": "white"}
         for name, look in ((dataset, raw), (copies.get(dataset, ""), logged)):
             if curve := curves.get(name):
-                axis.plot(list(curve), [100 * own.score for own in curve.values()], **look)
+                axis.plot(list(curve), [100 * point.score for point in curve.values()], **look)
         for method in ("NMF", "graph_only", "majority"):
             if score := study.score(dataset, method, "held_out"):
                 dashes = {"NMF": "-", "graph_only": "-.", "majority": ":"}[method]

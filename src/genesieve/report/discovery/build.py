@@ -22,8 +22,8 @@ MOST_TOLD = 3
 
 def build_study(study: DiscoveryResults, folder: Path, section: Path) -> None:
     spec, blocks, stems = study.spec, Blocks(folder, ""), set[str]()
-    cards = [_card(own, blocks, _write_model(own, folder, stems)) for own in study.datasets]
-    details = {own.name: _details(own, blocks) for own in study.datasets}
+    cards = [_card(subtyped, blocks, _write_model(subtyped, folder, stems)) for subtyped in study.datasets]
+    details = {subtyped.name: _details(subtyped, blocks) for subtyped in study.datasets}
     lines = [f"{name}: not run. {reason}" for name, reason in study.sources.not_run.items()]
     lead, datasets, parts = [], [], {}
     if len(cards) == 1:
@@ -32,12 +32,12 @@ def build_study(study: DiscoveryResults, folder: Path, section: Path) -> None:
         lead = blocks.add([tables.answers_table(study)])
         datasets = [
             {
-                "title": own.name,
-                "n_notices": len(own.data.notes),
+                "title": subtyped.name,
+                "n_notices": len(subtyped.data.notes),
                 "card": card,
-                "blocks": [block for part in details[own.name].values() for block in part],
+                "blocks": [block for part in details[subtyped.name].values() for block in part],
             }
-            for own, card in zip(study.datasets, cards, strict=True)
+            for subtyped, card in zip(study.datasets, cards, strict=True)
         ]
     parts["What was not run, and why"] = blocks.add([tables.not_run_table(study)])
 
@@ -56,7 +56,7 @@ def build_study(study: DiscoveryResults, folder: Path, section: Path) -> None:
         "headlines": lines + (told if len(told) <= MOST_TOLD else []),
         "cards": [] if datasets else cards,
         "lead": lead,
-        "parts": {title: own for title, own in parts.items() if own},
+        "parts": {title: part for title, part in parts.items() if part},
         "datasets": datasets,
         "dataset_contents": "its subtypes",
         "choices": [],
@@ -69,43 +69,55 @@ def build_study(study: DiscoveryResults, folder: Path, section: Path) -> None:
     write_text(section, json.dumps(content))
 
 
-def _write_model(own: Subtyped, folder: Path, stems: set[str]) -> str | None:
+def _write_model(subtyped: Subtyped, folder: Path, stems: set[str]) -> str | None:
     """Returns its path in `folder`, if it is recommended."""
-    if not own.has_subtypes:
+    if not subtyped.has_subtypes:
         return None
-    cohort, path = Cohort.of(own.data, own.spec.steps), f"models/{free_stem(own.name, stems)}.json"
-    model = subtype_model(own.name, own.found, cohort, Genes.of(own.data, own.symbols))
+    cohort, path = (
+        Cohort.of(subtyped.data, subtyped.spec.steps),
+        f"models/{free_stem(subtyped.name, stems)}.json",
+    )
+    model = subtype_model(subtyped.name, subtyped.found, cohort, Genes.of(subtyped.data, subtyped.symbols))
     model.save(folder / path)
     return path if model.about["recommended"] else None
 
 
-def _card(own: Subtyped, blocks: Blocks, model: str | None) -> Block:
+def _card(subtyped: Subtyped, blocks: Blocks, model: str | None) -> Block:
     """The answer on one dataset, with what a reader needs beside it."""
-    items: list[Item] = [tables.subtypes_table(own), figures.evidence_figure(own)]
-    items += [figures.embedding_figure(own), figures.markers_figure(own)]
-    items += [figures.consensus_figure(own), figures.survival_figure(own)]
+    items: list[Item] = [tables.subtypes_table(subtyped), figures.evidence_figure(subtyped)]
+    items += [figures.embedding_figure(subtyped), figures.markers_figure(subtyped)]
+    items += [figures.consensus_figure(subtyped), figures.survival_figure(subtyped)]
     return {
-        "title": own.name,
-        "finding": own.found.finding,
-        "data": data_words(own),
-        "verdict": verdict_words(own),
-        "support": support_words(own),
-        "blocks": blocks.add(items, own.name),
+        "title": subtyped.name,
+        "finding": subtyped.found.finding,
+        "data": data_words(subtyped),
+        "verdict": verdict_words(subtyped),
+        "support": support_words(subtyped),
+        "blocks": blocks.add(items, subtyped.name),
         "lists": {
-            f"Subtype {subtype}": [own.gene_name(marker.gene) for marker in listed]
-            for subtype, listed in own.markers.items()
+            f"Subtype {subtype}": [subtyped.gene_name(marker.gene) for marker in listed]
+            for subtype, listed in subtyped.markers.items()
         },
-        "model": (model, min(own.sizes) == 1) if model else None,
+        "model": (model, min(subtyped.sizes) == 1) if model else None,
     }
 
 
-def _details(own: Subtyped, blocks: Blocks) -> dict[str, list[Block]]:
+def _details(subtyped: Subtyped, blocks: Blocks) -> dict[str, list[Block]]:
     parts: dict[str, list[Item]] = {}
-    if own.has_subtypes:
-        parts["Each sample's subtype"] = [tables.assignments_table(own)]
-        parts["Markers, and what they are known for"] = [tables.markers_table(own), tables.terms_table(own)]
-        parts["Annotations and survival"] = [tables.associations_table(own), tables.survival_table(own)]
-    parts["The evidence for k"] = [tables.evidence_table(own)]
-    parts["The methods and their agreement"] = [tables.agreement_table(own), tables.stability_table(own)]
-    parts["Notices about the data"] = [tables.notices_table(own)]
-    return {title: blocks.add(items, own.name) for title, items in parts.items()}
+    if subtyped.has_subtypes:
+        parts["Each sample's subtype"] = [tables.assignments_table(subtyped)]
+        parts["Markers, and what they are known for"] = [
+            tables.markers_table(subtyped),
+            tables.terms_table(subtyped),
+        ]
+        parts["Annotations and survival"] = [
+            tables.associations_table(subtyped),
+            tables.survival_table(subtyped),
+        ]
+    parts["The evidence for k"] = [tables.evidence_table(subtyped)]
+    parts["The methods and their agreement"] = [
+        tables.agreement_table(subtyped),
+        tables.stability_table(subtyped),
+    ]
+    parts["Notices about the data"] = [tables.notices_table(subtyped)]
+    return {title: blocks.add(items, subtyped.name) for title, items in parts.items()}

@@ -40,8 +40,8 @@ def _strip(subtypes: np.ndarray) -> np.ndarray:
     return np.array([to_rgb(_colour(subtype)) for subtype in subtypes])
 
 
-def _subtype_marks(own: Subtyped) -> dict[str, Patch]:
-    return {f"Subtype {subtype}": Patch(color=_colour(subtype)) for subtype in own.markers}
+def _subtype_marks(subtyped: Subtyped) -> dict[str, Patch]:
+    return {f"Subtype {subtype}": Patch(color=_colour(subtype)) for subtype in subtyped.markers}
 
 
 def _drawn(order: np.ndarray) -> tuple[np.ndarray, str]:
@@ -50,8 +50,8 @@ def _drawn(order: np.ndarray) -> tuple[np.ndarray, str]:
     return rows, f" It shows {len(rows):,} evenly spaced samples." if len(rows) < len(order) else ""
 
 
-def evidence_figure(own: Subtyped) -> Picture:
-    found, evidence = own.found, own.found.evidence
+def evidence_figure(subtyped: Subtyped) -> Picture:
+    found, evidence = subtyped.found, subtyped.found.evidence
     figure, (panels,) = new_figure(1, 5, height=1.75)
     is_small, ks = evidence.smallest < SMALLEST_SUBTYPE, np.array(evidence.ks)
     for panel, values in zip(panels, (evidence.z, evidence.score), strict=False):
@@ -63,20 +63,20 @@ def evidence_figure(own: Subtyped) -> Picture:
     titles = "Any subtypes? (z)", "How many? (gap / k)", "PAC", "Cophenetic", "Silhouette"
     for panel, title in zip(panels, titles, strict=True):
         panel.set(title=title, xlabel="k", xticks=ks[:: math.ceil(len(ks) / 8)], xlim=(1.5, ks[-1] + 0.5))
-        if own.has_subtypes:
+        if subtyped.has_subtypes:
             panel.axvspan(found.k - 0.4, found.k + 0.4, color="#FBECCB", linewidth=0, zorder=0)
     caption = (
         "The first two panels compare the samples with references that have no clusters. There are subtypes "
         "if z reaches the dashed line, and their number has the largest gap per cluster."
-        + (" The band marks it." if own.has_subtypes else "")
+        + (" The band marks it." if subtyped.has_subtypes else "")
         + (" An open point has a cluster too small to count." if is_small.any() else "")
         + " The other panels describe the consensus; a low PAC and high values of the other two are better."
     )
-    return Picture(f"evidence_{own.name}", "The evidence for k", caption, figure)
+    return Picture(f"evidence_{subtyped.name}", "The evidence for k", caption, figure)
 
 
-def consensus_figure(own: Subtyped) -> Picture:
-    found, core = own.found, np.flatnonzero(~own.found.is_outlier)
+def consensus_figure(subtyped: Subtyped) -> Picture:
+    found, core = subtyped.found, np.flatnonzero(~subtyped.found.is_outlier)
     rows, note = _drawn(core[np.argsort(found.subtypes[core], kind="stable")])
     rows = rows[
         leaves_list(linkage(squareform(1 - found.consensus[np.ix_(rows, rows)], checks=False), "average"))
@@ -84,30 +84,30 @@ def consensus_figure(own: Subtyped) -> Picture:
     rows, n = rows[np.argsort(found.subtypes[rows], kind="stable")], len(rows)
     figure, ((panel,),) = new_figure(height=2.8)
     image = panel.imshow(found.consensus[np.ix_(rows, rows)], cmap="Greys", vmin=0, vmax=1)
-    if own.has_subtypes:
+    if subtyped.has_subtypes:
         panel.imshow(
             _strip(found.subtypes[rows])[None], extent=(-0.5, n - 0.5, -0.5 - 0.01 * n, -0.5 - 0.05 * n)
         )
         panel.set_ylim(n - 0.5, -0.5 - 0.05 * n)
-        add_legend(figure, _subtype_marks(own))
+        add_legend(figure, _subtype_marks(subtyped))
     panel.set(xticks=[], yticks=[], xlabel="Samples", frame_on=False)
     figure.colorbar(image, label="Share of resamples together", ticks=[0, 0.5, 1], fraction=0.04)
     caption = "How often each pair of samples fell into one cluster, over all methods. Outliers are left out."
-    if not own.has_subtypes:
+    if not subtyped.has_subtypes:
         caption += " Blocks appear in data with no subtypes too, and these did not pass the test."
     title = f"Consensus, k = {found.choice.best_tried}"
-    return Picture(f"consensus_{own.name}", title, caption + note, figure)
+    return Picture(f"consensus_{subtyped.name}", title, caption + note, figure)
 
 
-def embedding_figure(own: Subtyped) -> Picture:
-    found, marks = own.found, {}
+def embedding_figure(subtyped: Subtyped) -> Picture:
+    found, marks = subtyped.found, {}
     figure, ((panel,),) = new_figure(height=2.8)
     size = float(np.clip(36 / len(found.subtypes) ** 0.5, 1.2, 4))
-    for subtype in range(1, len(own.sizes) + 1):
-        (marks[f"Subtype {subtype}" if own.has_subtypes else "Sample"],) = panel.plot(
+    for subtype in range(1, len(subtyped.sizes) + 1):
+        (marks[f"Subtype {subtype}" if subtyped.has_subtypes else "Sample"],) = panel.plot(
             *found.embedding[(found.subtypes == subtype) & ~found.is_outlier].T,
             "o^sDvP"[(subtype - 1) % 6],
-            color=_colour(subtype) if own.has_subtypes else GREY,
+            color=_colour(subtype) if subtyped.has_subtypes else GREY,
             markersize=size,
             markeredgewidth=0,
             alpha=0.85,
@@ -120,20 +120,24 @@ def embedding_figure(own: Subtyped) -> Picture:
     if len(marks) > 1:
         add_legend(figure, marks, markerscale=4 / size)
     caption = "The first two principal components of the clustered genes."
-    if own.has_subtypes:
+    if subtyped.has_subtypes:
         caption += " Subtypes that overlap here may differ in later components."
-    return Picture(f"embedding_{own.name}", "The samples", caption, figure)
+    return Picture(f"embedding_{subtyped.name}", "The samples", caption, figure)
 
 
-def markers_figure(own: Subtyped) -> Picture | None:
-    found, each = own.found, max(MOST_MARKERS // own.found.k, 1)
-    if not (genes := [marker.gene for listed in own.markers.values() for marker in listed[: min(each, 12)]]):
+def markers_figure(subtyped: Subtyped) -> Picture | None:
+    found, each = subtyped.found, max(MOST_MARKERS // subtyped.found.k, 1)
+    if not (
+        genes := [marker.gene for listed in subtyped.markers.values() for marker in listed[: min(each, 12)]]
+    ):
         return None
-    X, kept = logged(own.data, own.spec.steps)
+    X, kept = logged(subtyped.data, subtyped.spec.steps)
     values = dense(X[:, np.searchsorted(kept, genes)])
     rows, note = _drawn(np.lexsort((-found.confidence, found.subtypes)))
     scores = ((values - values.mean(axis=0)) / values.std(axis=0))[rows]
-    tracks = {test.column: _track(own, test.column, test.kind) for test in own.associations[:MOST_TRACKS]}
+    tracks = {
+        test.column: _track(subtyped, test.column, test.kind) for test in subtyped.associations[:MOST_TRACKS]
+    }
 
     heights = [1.2 * (1 + len(tracks)), len(genes)]
     figure, ((above,), (panel,)) = new_figure(
@@ -147,10 +151,10 @@ def markers_figure(own: Subtyped) -> Picture | None:
     borders = np.flatnonzero(np.diff(found.subtypes[rows])) + 0.5
     panel.vlines(borders, -0.5, len(genes) - 0.5, color="black", linewidth=0.6)
     _name_rows(above, ["Subtype", *tracks])
-    _name_rows(panel, [own.gene_name(gene) for gene in genes])
+    _name_rows(panel, [subtyped.gene_name(gene) for gene in genes])
     panel.set_xlabel("Samples, by subtype and then by falling confidence")
     figure.colorbar(image, ax=panel, label="z-score", ticks=[-3, 0, 3], fraction=0.02, pad=0.01)
-    add_legend(figure, _subtype_marks(own))
+    add_legend(figure, _subtype_marks(subtyped))
     if keys := [
         (f"{label(name, 18)}: {label(level, 18)}", colour)
         for name, (_, key) in tracks.items()
@@ -162,7 +166,7 @@ def markers_figure(own: Subtyped) -> Picture | None:
     caption = "Each subtype's top markers on a log scale, each standardised over the samples."
     if tracks:
         caption += " Above are the annotations that go most with the subtypes; white is missing."
-    return Picture(f"markers_{own.name}", "The markers", caption + note, figure)
+    return Picture(f"markers_{subtyped.name}", "The markers", caption + note, figure)
 
 
 def _name_rows(panel: Axes, names: list[str]) -> None:
@@ -171,11 +175,11 @@ def _name_rows(panel: Axes, names: list[str]) -> None:
     panel.tick_params(length=0)
 
 
-def _track(own: Subtyped, column: str, kind: str) -> tuple[np.ndarray, dict[str, str]]:
+def _track(subtyped: Subtyped, column: str, kind: str) -> tuple[np.ndarray, dict[str, str]]:
     """Each sample's colour, and what the colours stand for."""
-    cells = np.array(own.columns[column].cells)
+    cells = np.array(subtyped.columns[column].cells)
     if kind == "numeric":
-        numbers = own.columns[column].numbers
+        numbers = subtyped.columns[column].numbers
         low, high, shades = np.nanmin(numbers), np.nanmax(numbers), colormaps["viridis"]
         colours = np.where(
             np.isnan(numbers)[:, None], to_rgb(MISSING), shades((numbers - low) / (high - low))[:, :3]
@@ -184,14 +188,14 @@ def _track(own: Subtyped, column: str, kind: str) -> tuple[np.ndarray, dict[str,
     levels, counts = np.unique(cells[cells != ""], return_counts=True)
     commonest = sorted(levels[np.argsort(-counts, kind="stable")[: len(PALETTE)]].tolist())
     # Each track starts elsewhere in the palette, so that neighbours do not look alike.
-    start = 2 * [test.column for test in own.associations].index(column)
+    start = 2 * [test.column for test in subtyped.associations].index(column)
     key = {level: PALETTE[(start + at) % len(PALETTE)] for at, level in enumerate(commonest)}
     colours = np.array([to_rgb(key.get(cell, "#BBBBBB" if cell else MISSING)) for cell in cells])
     return colours, {**key, **({"(other)": "#BBBBBB"} if len(levels) > len(key) else {})}
 
 
-def survival_figure(own: Subtyped) -> Picture | None:
-    if not (tests := own.survival[:MOST_ENDPOINTS]):
+def survival_figure(subtyped: Subtyped) -> Picture | None:
+    if not (tests := subtyped.survival[:MOST_ENDPOINTS]):
         return None
     figure, panels = new_panels(len(tests), 3, 2.3)
     for panel, test in zip(panels, tests, strict=True):
@@ -206,6 +210,6 @@ def survival_figure(own: Subtyped) -> Picture | None:
             panel.plot(curve.censored, at_censoring, "|", color=colour, markeredgewidth=0.7)
         panel.set(title=f"Log-rank {p_text(test.p)}", xlabel=label(test.time_column, 40), ylim=(0, 1.03))
         panel.set_ylabel("Share with no event")
-    add_legend(figure, _subtype_marks(own))
+    add_legend(figure, _subtype_marks(subtyped))
     caption = "Kaplan–Meier curves. A tick is a patient whose follow-up ended with no event."
-    return Picture(f"survival_{own.name}", "Survival by subtype", caption, figure)
+    return Picture(f"survival_{subtyped.name}", "Survival by subtype", caption, figure)

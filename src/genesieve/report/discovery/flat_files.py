@@ -13,7 +13,11 @@ from genesieve.tasks.discovery.model import METHOD
 
 def write_flat_files(study: DiscoveryResults, folder: Path) -> None:
     for name, (header, rows_of) in FILES.items():
-        rows = ([own.name, *map(_blank_if_nan, row)] for own in study.datasets for row in rows_of(own))
+        rows = (
+            [subtyped.name, *map(_blank_if_nan, row)]
+            for subtyped in study.datasets
+            for row in rows_of(subtyped)
+        )
         write_tsv(folder / f"{name}.tsv", f"dataset {header}", rows)
     write_tsv(folder / "not_run.tsv", "dataset method status reason", study.not_run)
 
@@ -22,54 +26,59 @@ def _blank_if_nan(value: str | float | None) -> str | float | None:
     return None if isinstance(value, float) and math.isnan(value) else value
 
 
-def _answer(own: Subtyped) -> Iterator[Row]:
-    found = own.found
-    value = Measures(*found.measures[found.ks.index(found.k)]).silhouette if own.has_subtypes else None
+def _answer(subtyped: Subtyped) -> Iterator[Row]:
+    found = subtyped.found
+    value = Measures(*found.measures[found.ks.index(found.k)]).silhouette if subtyped.has_subtypes else None
     yield found.finding, METHOD, "silhouette", value, None, None, len(found.genes), found.k
 
 
-def _subtypes(own: Subtyped) -> Iterator[Row]:
-    found = own.found
+def _subtypes(subtyped: Subtyped) -> Iterator[Row]:
+    found = subtyped.found
     columns = found.subtypes.tolist(), found.confidence.tolist(), found.is_outlier.astype(int).tolist()
-    return zip(own.data.samples, *columns, found.embedding[:, 0].tolist(), strict=True)
+    return zip(subtyped.data.samples, *columns, found.embedding[:, 0].tolist(), strict=True)
 
 
-def _markers(own: Subtyped) -> Iterator[Row]:
-    for listed in own.markers.values():
+def _markers(subtyped: Subtyped) -> Iterator[Row]:
+    for listed in subtyped.markers.values():
         for subtype, rank, gene, *effects in listed:
-            yield subtype, rank, own.data.genes[gene], own.symbols[gene], *effects
+            yield subtype, rank, subtyped.data.genes[gene], subtyped.symbols[gene], *effects
 
 
-def _evidence(own: Subtyped) -> Iterator[Row]:
-    evidence, found = own.found.evidence, own.found
+def _evidence(subtyped: Subtyped) -> Iterator[Row]:
+    evidence, found = subtyped.found.evidence, subtyped.found
     for at, k in enumerate(evidence.ks):
         measures = found.measures[found.ks.index(k)] if k in found.ks else [None] * len(Measures._fields)
         strength = evidence.gap[at], evidence.score[at], evidence.z[at], evidence.needed_z, evidence.p[at]
         yield k, *strength, int(evidence.smallest[at]), *measures
 
 
-def _stability(own: Subtyped) -> Iterator[Row]:
-    return ((method, k, own.point_text(method, at), *rest) for method, k, at, *rest in own.found.by_method)
+def _stability(subtyped: Subtyped) -> Iterator[Row]:
+    return (
+        (method, k, subtyped.point_text(method, at), *rest)
+        for method, k, at, *rest in subtyped.found.by_method
+    )
 
 
-def _agreement(own: Subtyped) -> Iterator[Row]:
-    found = own.found
+def _agreement(subtyped: Subtyped) -> Iterator[Row]:
+    found = subtyped.found
     for (one, method), (other, rival) in combinations(enumerate(found.methods), 2):
         yield found.choice.best_tried, method, rival, found.agreement[one, other]
 
 
-def _sample_factors(own: Subtyped) -> Iterator[Row]:
-    for sample, weights in zip(own.data.samples, own.found.sample_factors, strict=True):
+def _sample_factors(subtyped: Subtyped) -> Iterator[Row]:
+    for sample, weights in zip(subtyped.data.samples, subtyped.found.sample_factors, strict=True):
         yield from ((sample, *weight) for weight in enumerate(weights, 1))
 
 
-def _gene_factors(own: Subtyped) -> Iterator[Row]:
-    for gene, weights in zip(own.found.genes, own.found.gene_factors.T, strict=True):
-        yield from ((own.data.genes[gene], own.symbols[gene], *weight) for weight in enumerate(weights, 1))
+def _gene_factors(subtyped: Subtyped) -> Iterator[Row]:
+    for gene, weights in zip(subtyped.found.genes, subtyped.found.gene_factors.T, strict=True):
+        yield from (
+            (subtyped.data.genes[gene], subtyped.symbols[gene], *weight) for weight in enumerate(weights, 1)
+        )
 
 
-def _survival(own: Subtyped) -> Iterator[Row]:
-    for test in own.survival:
+def _survival(subtyped: Subtyped) -> Iterator[Row]:
+    for test in subtyped.survival:
         for curve in test.curves:
             yield (
                 test.time_column,
@@ -89,9 +98,9 @@ FILES: dict[str, tuple[str, Callable[[Subtyped], Iterator[Row]]]] = {
     "evidence": ("k gap gap_per_cluster z needed_z p smallest pac cophenetic silhouette", _evidence),
     "stability": ("method k parameters pac cophenetic silhouette ari", _stability),
     "agreement": ("k method rival ari", _agreement),
-    "terms": ("subtype term name overlap size p p_adjusted", lambda own: iter(own.terms[0])),
+    "terms": ("subtype term name overlap size p p_adjusted", lambda subtyped: iter(subtyped.terms[0])),
     "sample_factors": ("sample factor weight", _sample_factors),
     "gene_factors": ("gene symbol factor weight", _gene_factors),
-    "associations": ("column kind n effect_size p p_adjusted", lambda own: iter(own.associations)),
+    "associations": ("column kind n effect_size p p_adjusted", lambda subtyped: iter(subtyped.associations)),
     "survival": ("time event subtype n events median p", _survival),
 }

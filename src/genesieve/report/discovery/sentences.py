@@ -27,17 +27,17 @@ from genesieve.tasks.discovery.evidence import (
 CONFIDENT = 0.8
 
 
-def data_words(own: Subtyped) -> str:
-    data, n_clustered = own.data, len(own.found.genes)
+def data_words(subtyped: Subtyped) -> str:
+    data, n_clustered = subtyped.data, len(subtyped.found.genes)
     n_groups = int(data.group_codes.max()) + 1
     groups = f" in {n_groups:,} groups of related samples," if n_groups < len(data.samples) else ""
     used = f", of which {n_clustered:,} were clustered" if n_clustered < len(data.genes) else ""
     return f"{counted(len(data.samples), 'sample')}{groups} and {counted(len(data.genes), 'gene')}{used}."
 
 
-def verdict_words(own: Subtyped) -> str:
-    found, sizes = own.found, listed(f"{size:,}" for size in own.sizes)
-    if not own.has_subtypes:
+def verdict_words(subtyped: Subtyped) -> str:
+    found, sizes = subtyped.found, listed(f"{size:,}" for size in subtyped.sizes)
+    if not subtyped.has_subtypes:
         return (
             "No subtypes: the samples do not cluster clearly more than data with the same gene "
             "correlations and no groups."
@@ -67,12 +67,16 @@ def verdict_words(own: Subtyped) -> str:
     return f"The samples fall into {found.k} subtypes, of {sizes} samples."
 
 
-def support_words(own: Subtyped) -> list[str]:
-    return [*_about_k(own), *(_about_subtypes(own) if own.has_subtypes else ()), *_about_gaps(own)]
+def support_words(subtyped: Subtyped) -> list[str]:
+    return [
+        *_about_k(subtyped),
+        *(_about_subtypes(subtyped) if subtyped.has_subtypes else ()),
+        *_about_gaps(subtyped),
+    ]
 
 
-def _about_k(own: Subtyped) -> Iterator[str]:
-    evidence, choice = own.found.evidence, own.found.choice
+def _about_k(subtyped: Subtyped) -> Iterator[str]:
+    evidence, choice = subtyped.found.evidence, subtyped.found.choice
     if not (sound := evidence.z[evidence.smallest >= SMALLEST_SUBTYPE]).size:
         yield f"At every k, some cluster has fewer than {SMALLEST_SUBTYPE} patients."
     else:
@@ -80,7 +84,7 @@ def _about_k(own: Subtyped) -> Iterator[str]:
             f"The evidence for clusters is z = {sound.max():z.1f} against references with none, and subtypes "
             f"need {evidence.needed_z:.1f}."
         )
-    if not own.has_subtypes:
+    if not subtyped.has_subtypes:
         if choice.runner_up:
             yield f"It is a close call, and k = {choice.runner_up} is the runner-up."
         yield "Subtypes that are weak, rare or in few genes could still be missed."
@@ -92,33 +96,33 @@ def _about_k(own: Subtyped) -> Iterator[str]:
         yield f"k = {choice.better_untried}, which was not asked for, has more support."
 
 
-def _about_subtypes(own: Subtyped) -> Iterator[str]:
-    found = own.found
+def _about_subtypes(subtyped: Subtyped) -> Iterator[str]:
+    found = subtyped.found
     if any(one.name == DEPTH for one in found.confounders):
         yield "Real cell types can differ in their totals too, so judge by the markers."
     n_confident = int(np.sum(found.confidence >= CONFIDENT))
     yield f"{n_confident:,} of the {len(found.subtypes):,} samples have a confidence of {CONFIDENT} or more."
     if len(found.methods) > 1:
         yield f"The lowest agreement (ARI) among {listed(found.methods)} is {found.agreement.min():z.2f}."
-    if linked := [f"'{test.column}'" for test in own.associations if test.adjusted_p < 0.05]:
+    if linked := [f"'{test.column}'" for test in subtyped.associations if test.adjusted_p < 0.05]:
         yield f"The subtypes go with {listed(linked, 5)}."
-    elif own.associations:
+    elif subtyped.associations:
         yield "No annotation clearly goes with them."
-    for test in own.survival:
+    for test in subtyped.survival:
         verb = "differs" if test.p < 0.05 else "does not clearly differ"
         yield f"Survival ({test.time_column}) {verb} between them, log-rank {p_text(test.p)}."
 
 
-def _about_gaps(own: Subtyped) -> Iterator[str]:
-    found = own.found
-    if names := [own.data.samples[row] for row in np.flatnonzero(found.is_outlier)]:
+def _about_gaps(subtyped: Subtyped) -> Iterator[str]:
+    found = subtyped.found
+    if names := [subtyped.data.samples[row] for row in np.flatnonzero(found.is_outlier)]:
         yield f"Left out of the clustering as outlying: {first_few(names, 3)}."
-    if normals := list(compress(own.data.samples, normal_tissue(own.data.samples))):
+    if normals := list(compress(subtyped.data.samples, normal_tissue(subtyped.data.samples))):
         yield (
             f"By their barcodes, {counted(len(normals), 'sample')} of normal tissue were clustered with the "
             f"tumours, and take no part in any test of survival: {first_few(normals, 3)}."
         )
-    yield from (note for note in own.data.notes if "survival curves" in note)
+    yield from (note for note in subtyped.data.notes if "survival curves" in note)
     if unused := [method for method in found.faults if method not in found.methods]:
         yield f"{listed(unused)} could not be used; not_run.tsv says why."
 
@@ -127,12 +131,12 @@ def methods_paragraph(study: DiscoveryResults, cite: Citations) -> str:
     """It speaks only of what ran."""
     if not (datasets := study.datasets):
         return ""
-    spec, subtyped = study.spec, [own for own in datasets if own.has_subtypes]
-    ran = {result.method for own in datasets for result in own.found.by_method}
+    spec, subtyped = study.spec, [each for each in datasets if each.has_subtypes]
+    ran = {result.method for each in datasets for result in each.found.by_method}
     methods = "; ".join(method_text(method, cite) for name, method in spec.methods.items() if name in ran)
-    ks = sorted({k for own in datasets for k in own.found.ks})
+    ks = sorted({k for each in datasets for k in each.found.ks})
     sentences = [
-        f"We analysed {listed(_dataset_text(own, cite) for own in datasets)} with genesieve {__version__} "
+        f"We analysed {listed(_dataset_text(each, cite) for each in datasets)} with genesieve {__version__} "
         f"(seed {spec.seed}), which runs on Snakemake ({cite('molder2021')}) and scikit-learn "
         f"({cite('pedregosa2011')}).",
         f"We used consensus clustering ({cite('monti2003')}) at k = {listed(map(str, ks))}, over "
@@ -158,7 +162,7 @@ def methods_paragraph(study: DiscoveryResults, cite: Citations) -> str:
             "Markers were ranked by their mean difference from all other samples over a moderated standard "
             "deviation, and were not tested, since the same data defined the subtypes."
         )
-    if any(own.terms[0] for own in subtyped):
+    if any(each.terms[0] for each in subtyped):
         terms = (
             f"the gene sets of {spec.gene_sets.name}"
             if spec.gene_sets
@@ -168,19 +172,19 @@ def methods_paragraph(study: DiscoveryResults, cite: Citations) -> str:
             f"Each subtype's top {spec.n_genes} were tested for enrichment in {terms} by one-sided "
             "hypergeometric tests against the measured genes, with the Benjamini–Hochberg correction."
         )
-    if any(own.associations for own in subtyped):
+    if any(each.associations for each in subtyped):
         sentences.append(
             "Annotations took no part in the clustering, and were compared with the subtypes by chi-squared "
             f"or Kruskal–Wallis tests with Holm's correction ({cite('holm1979')})."
         )
-    if any(own.survival for own in subtyped):
+    if any(each.survival for each in subtyped):
         sentences.append(
             "Survival was estimated by the Kaplan–Meier method and compared by the log-rank test."
         )
     return " ".join(sentences)
 
 
-def _dataset_text(own: Subtyped, cite: Citations) -> str:
-    sizes = ", ".join(map(counted, own.data.matrix.shape, ("sample", "gene"), strict=True))
-    parts = sizes, values_text(own.data.spelt_out(own.spec.steps)), cite(own.spec.cite)
-    return f"{own.name} ({'; '.join(filter(None, parts))})"
+def _dataset_text(subtyped: Subtyped, cite: Citations) -> str:
+    sizes = ", ".join(map(counted, subtyped.data.matrix.shape, ("sample", "gene"), strict=True))
+    parts = sizes, values_text(subtyped.data.spelt_out(subtyped.spec.steps)), cite(subtyped.spec.cite)
+    return f"{subtyped.name} ({'; '.join(filter(None, parts))})"

@@ -62,7 +62,7 @@ class Subtyped:
         """By subtype."""
         listed = markers(self.data, self.spec.steps, self.found, self.sources.study.n_genes)
         subtypes = range(1, len(self.sizes) + 1) if self.has_subtypes else ()
-        return {subtype: [own for own in listed if own.subtype == subtype] for subtype in subtypes}
+        return {subtype: [marker for marker in listed if marker.subtype == subtype] for subtype in subtypes}
 
     @cached_property
     def terms(self) -> tuple[list[Term], str]:
@@ -79,7 +79,7 @@ class Subtyped:
             return [], "No gene has a known human symbol. Give a probe_map, or gene_sets."
         rows: list[Term] = []
         for subtype, listed in self.markers.items():
-            table = enrich([names[own.gene] for own in listed], sets, names).query("overlap > 0")
+            table = enrich([names[marker.gene] for marker in listed], sets, names).query("overlap > 0")
             for term, name, _, overlap, size, p, adjusted in table.head(MOST_TERMS).itertuples(index=False):
                 rows.append((subtype, term, name, overlap, size, p, adjusted))
         return rows, ""
@@ -144,13 +144,14 @@ class DiscoveryResults:
         for name in self.sources.datasets:
             skipped = (method for method in self.spec.methods if (name, method) not in self.spec.experiments)
             rows += [
-                (name, own, "not run", "The config limits this method to other datasets.") for own in skipped
+                (name, method, "not run", "The config limits this method to other datasets.")
+                for method in skipped
             ]
-        for own in self.datasets:
-            for method, fault in own.found.faults.items():
-                status = "failed in part" if method in own.found.methods else "not applicable"
-                rows.append((own.name, method, status, fault))
-            if reason := own.terms[1]:
-                rows.append((own.name, "enriched terms", "not run", reason))
+        for subtyped in self.datasets:
+            for method, fault in subtyped.found.faults.items():
+                status = "failed in part" if method in subtyped.found.methods else "not applicable"
+                rows.append((subtyped.name, method, status, fault))
+            if reason := subtyped.terms[1]:
+                rows.append((subtyped.name, "enriched terms", "not run", reason))
         missing = self.sources.missing_annotation.items()
         return rows + [(file, "", "annotation missing", why) for file, why in missing]

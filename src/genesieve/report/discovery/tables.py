@@ -30,35 +30,35 @@ def _p(p: float) -> Cell:
 def answers_table(study: DiscoveryResults) -> Table:
     rows: Rows = [
         [
-            own.name,
-            own.found.finding,
-            count_cell(own.found.k),
-            number_cell(own.found.choice.runner_up),
-            ", ".join(map(str, own.sizes)),
+            subtyped.name,
+            subtyped.found.finding,
+            count_cell(subtyped.found.k),
+            number_cell(subtyped.found.choice.runner_up),
+            ", ".join(map(str, subtyped.sizes)),
         ]
-        for own in study.datasets
+        for subtyped in study.datasets
     ]
     header = ["Dataset", "Finding", "k", "Runner-up", "Samples in each subtype"]
     return Table("answers", "Subtypes in each dataset", header, rows, ["k = 1 means no subtypes."])
 
 
-def subtypes_table(own: Subtyped) -> Table:
+def subtypes_table(subtyped: Subtyped) -> Table:
     rows: Rows = []
-    for subtype, markers in own.markers.items():
-        confidence = own.found.confidence[own.found.subtypes == subtype]
-        genes = ", ".join(own.gene_name(marker.gene) for marker in markers[:MARKERS_NAMED])
-        term = next((name for of, _, name, *_, p in own.terms[0] if of == subtype and p < 0.05), "")
+    for subtype, markers in subtyped.markers.items():
+        confidence = subtyped.found.confidence[subtyped.found.subtypes == subtype]
+        genes = ", ".join(subtyped.gene_name(marker.gene) for marker in markers[:MARKERS_NAMED])
+        term = next((name for of, _, name, *_, p in subtyped.terms[0] if of == subtype and p < 0.05), "")
         rows.append([str(subtype), count_cell(len(confidence)), _decimal(confidence.mean()), genes, term])
     header = ["Subtype", "Samples", "Mean confidence", "Top markers", "Top enriched term"]
     return Table("subtypes", "The subtypes", header, rows)
 
 
-def assignments_table(own: Subtyped) -> Table:
-    found = own.found
+def assignments_table(subtyped: Subtyped) -> Table:
+    found = subtyped.found
     rows: Rows = [
         [sample, count_cell(subtype), _decimal(confidence), "outlier" if is_outlier else ""]
         for sample, subtype, confidence, is_outlier in zip(
-            own.data.samples, found.subtypes, found.confidence, found.is_outlier, strict=True
+            subtyped.data.samples, found.subtypes, found.confidence, found.is_outlier, strict=True
         )
     ]
     note = (
@@ -70,8 +70,8 @@ def assignments_table(own: Subtyped) -> Table:
     )
 
 
-def evidence_table(own: Subtyped) -> Table:
-    found, evidence = own.found, own.found.evidence
+def evidence_table(subtyped: Subtyped) -> Table:
+    found, evidence = subtyped.found, subtyped.found.evidence
     rows: Rows = []
     for at, k in enumerate(evidence.ks):
         measures: list[str | Cell] = ["not run"] * len(MEASURES)
@@ -93,18 +93,18 @@ def evidence_table(own: Subtyped) -> Table:
     return Table("evidence", "The evidence for each number of subtypes", header, rows, notes)
 
 
-def stability_table(own: Subtyped) -> Table:
+def stability_table(subtyped: Subtyped) -> Table:
     rows: Rows = [
-        [method, count_cell(k), *map(_decimal, measures), own.point_text(method, point)]
-        for method, k, point, *measures in own.found.by_method
+        [method, count_cell(k), *map(_decimal, measures), subtyped.point_text(method, point)]
+        for method, k, point, *measures in subtyped.found.by_method
     ]
     header = ["Method", "k", *MEASURES, "ARI with all methods", "Parameters"]
     note = "Each method's own consensus, at its most stable grid point."
     return Table("stability", "Each method at each k", header, rows, [note])
 
 
-def agreement_table(own: Subtyped) -> Table:
-    found = own.found
+def agreement_table(subtyped: Subtyped) -> Table:
+    found = subtyped.found
     rows: Rows = [
         [method, rival, count_cell(found.choice.best_tried), _decimal(found.agreement[one, other])]
         for (one, method), (other, rival) in combinations(enumerate(found.methods), 2)
@@ -117,10 +117,16 @@ def agreement_table(own: Subtyped) -> Table:
     )
 
 
-def markers_table(own: Subtyped) -> Table:
+def markers_table(subtyped: Subtyped) -> Table:
     rows: Rows = [
-        [str(subtype), count_cell(rank), own.data.genes[gene], own.symbols[gene], *map(_decimal, effects)]
-        for listed in own.markers.values()
+        [
+            str(subtype),
+            count_cell(rank),
+            subtyped.data.genes[gene],
+            subtyped.symbols[gene],
+            *map(_decimal, effects),
+        ]
+        for listed in subtyped.markers.values()
         for subtype, rank, gene, *effects in listed[:MARKERS_LISTED]
     ]
     note = (
@@ -131,11 +137,11 @@ def markers_table(own: Subtyped) -> Table:
     return Table("markers", "Marker genes", header, rows, [note])
 
 
-def terms_table(own: Subtyped) -> Table:
-    terms, reason = own.terms
+def terms_table(subtyped: Subtyped) -> Table:
+    terms, reason = subtyped.terms
     rows: Rows = [
         [str(subtype), term, name, count_cell(overlap), count_cell(size), _p(p), _p(adjusted)]
-        for subtype in own.markers
+        for subtype in subtyped.markers
         for _, term, name, overlap, size, p, adjusted in [row for row in terms if row[0] == subtype][
             :TERMS_PER_LIST
         ]
@@ -148,11 +154,13 @@ def terms_table(own: Subtyped) -> Table:
     return Table("enriched_terms", "Enriched terms", header, rows, [f"Not run. {reason}" if reason else note])
 
 
-def associations_table(own: Subtyped) -> Table:
+def associations_table(subtyped: Subtyped) -> Table:
     rows: Rows = []
-    for test in own.associations:
-        cells = np.array(own.columns[test.column].cells)
-        summaries = (_summary(cells[own.found.subtypes == subtype], test.kind) for subtype in own.markers)
+    for test in subtyped.associations:
+        cells = np.array(subtyped.columns[test.column].cells)
+        summaries = (
+            _summary(cells[subtyped.found.subtypes == subtype], test.kind) for subtype in subtyped.markers
+        )
         rows.append(
             [test.column, count_cell(test.n), _decimal(test.effect_size), _p(test.adjusted_p), *summaries]
         )
@@ -160,11 +168,15 @@ def associations_table(own: Subtyped) -> Table:
         "Categories have Cramér's V and a chi-squared test, and numbers have ε² and a Kruskal–Wallis test. "
         "Both effects run from 0 to 1. A patient counts once, and p has Holm's correction."
     )
-    if untested := [f"{name} ({column.why})" for name, column in own.data.columns_of("unused").items()]:
+    if untested := [f"{name} ({column.why})" for name, column in subtyped.data.columns_of("unused").items()]:
         note += f" Not tested: {listed(untested, 20)}."
-    header = ["Column", "n", "Effect", "Adjusted p", *(f"Subtype {subtype}" for subtype in own.markers)]
+    header = ["Column", "n", "Effect", "Adjusted p", *(f"Subtype {subtype}" for subtype in subtyped.markers)]
     return Table(
-        "associations", "Subtypes and annotations", header, rows, [note] if own.data.columns or rows else []
+        "associations",
+        "Subtypes and annotations",
+        header,
+        rows,
+        [note] if subtyped.data.columns or rows else [],
     )
 
 
@@ -177,7 +189,7 @@ def _summary(cells: np.ndarray, kind: str) -> str:
     return ", ".join([*shown, "…"] if len(counts) > LEVELS_NAMED else shown)
 
 
-def survival_table(own: Subtyped) -> Table:
+def survival_table(subtyped: Subtyped) -> Table:
     rows: Rows = [
         [
             test.time_column,
@@ -187,15 +199,15 @@ def survival_table(own: Subtyped) -> Table:
             "not reached" if math.isnan(curve.median) else number_cell(curve.median),
             _p(test.p),
         ]
-        for test in own.survival
+        for test in subtyped.survival
         for curve in test.curves
     ]
     header = ["Time", "Subtype", "Patients", "Events", "Median", "Log-rank p, all subtypes"]
     return Table("survival", "Survival", header, rows)
 
 
-def notices_table(own: Subtyped) -> Table:
-    notes = own.data.notes + note_on_empty(own.data, own.found.genes)
+def notices_table(subtyped: Subtyped) -> Table:
+    notes = subtyped.data.notes + note_on_empty(subtyped.data, subtyped.found.genes)
     return Table("notices", "Notices", ["Notice"], [[note] for note in notes])
 
 

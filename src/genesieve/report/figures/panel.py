@@ -16,9 +16,11 @@ MOST_TICKS = 10
 def sizes_figure(study: StudyResults, dataset: str, answer: Answer) -> Picture | None:
     results, metric = study.results_on(dataset), METRIC_NAMES[answer.metric]
     curves = {
-        m: own.by_size for m, own in results.items() if own.by_size and not study.spec.methods[m].variant
+        m: result.by_size
+        for m, result in results.items()
+        if result.by_size and not study.spec.methods[m].variant
     }
-    sizes = sorted({own.size for curve in curves.values() for own in curve})
+    sizes = sorted({point.size for curve in curves.values() for point in curve})
     if len(sizes) < 2:
         return None
     figure, ((panel,),) = new_figure(width=4.6, height=2.5)
@@ -27,8 +29,8 @@ def sizes_figure(study: StudyResults, dataset: str, answer: Answer) -> Picture |
     for shift, (method, curve) in zip(
         np.linspace(-0.06, 0.06, len(curves) + 2)[1:], curves.items(), strict=False
     ):
-        places, look = np.log10([max(own.n_used, 1) for own in curve]) + shift, line_of(study, method)
-        value, low, high = 100 * np.array([(own.value, own.low, own.high) for own in curve]).T
+        places, look = np.log10([max(point.n_used, 1) for point in curve]) + shift, line_of(study, method)
+        value, low, high = 100 * np.array([(point.value, point.low, point.high) for point in curve]).T
         panel.vlines(places, low, high, colors=look["color"], linewidth=0.6, alpha=0.45)
         (marks[method],) = panel.plot(places, value, **look, markersize=2.8, linewidth=0.9)
     if plain := results.get(study.spec.task.plain_method):

@@ -54,22 +54,24 @@ def trade_offs_figure(study: StudyResults, overall: Overall) -> Picture:
     for method in ranking.mean_ranks:
         look, gain = line_of(study, method), 100 * ranking.gain(method, overall.plain)[0]
         sized = {
-            size: own
-            for size, own in overall.at_size.items()
-            if method in own.methods and method != overall.plain
+            size: ranking
+            for size, ranking in overall.at_size.items()
+            if method in ranking.methods and method != overall.plain
         }
-        gains = [100 * own.gain(method, overall.plain)[0] for own in sized.values()]
+        gains = [100 * ranking.gain(method, overall.plain)[0] for ranking in sized.values()]
         by_size.plot(np.log10(list(sized)), gains, **look, linewidth=0.8, markersize=2.5)
         results = [
             study.results[key] for name in overall.datasets if (key := (name, method)) in study.results
         ]
-        agreements = [stability(own.fold_genes, len(own.candidates)) for own in results if own.selects]
-        if known := [own for own in agreements if own is not None]:
+        agreements = [
+            stability(result.fold_genes, len(result.candidates)) for result in results if result.selects
+        ]
+        if known := [agreement for agreement in agreements if agreement is not None]:
             by_stability.plot(np.mean(known), gain, **look, markersize=4.5)
-        seconds = np.log10([max(own.fit_seconds, 1e-4) for own in results]).mean()
+        seconds = np.log10([max(result.fit_seconds, 1e-4) for result in results]).mean()
         (marks[method],) = by_time.plot(seconds, gain, **look, markersize=4.5)
     log_axis(by_size, list(overall.at_size))
-    log_axis(by_time, [own for own in (0.001, 0.01, 0.1, 1, 10) if _is_shown(by_time, own)])
+    log_axis(by_time, [tick for tick in (0.001, 0.01, 0.1, 1, 10) if _is_shown(by_time, tick)])
     by_size.set(xlabel="Genes", ylabel=_gain_label(study, overall).replace(" over", "\nover"))
     by_stability.set(xlabel="Stability of the gene list", xlim=(-0.05, 1.05))
     by_time.set_xlabel("Seconds for one fit")
@@ -101,7 +103,7 @@ def score_map(study: StudyResults, overall: Overall | None) -> Picture:
     ]
     methods = list(dict.fromkeys([*(overall.tuned.mean_ranks if overall else ()), *ran]))
     scores = [[study.score(name, method, "held_out", metric) for method in methods] for name in datasets]
-    values = 100 * np.array([[own.value if own else np.nan for own in row] for row in scores])
+    values = 100 * np.array([[score.value if score else np.nan for score in row] for row in scores])
     order = np.argsort(-np.nanmean(values, axis=1), kind="stable")
     figure, ((panel,),) = new_figure(width=PAGE_WIDTH, height=1 + ROW_HEIGHT * len(datasets))
     image = panel.imshow(values[order], cmap="viridis", vmin=30, vmax=100, aspect="auto")

@@ -96,20 +96,20 @@ def _reference_genes(study: StudyResults) -> Iterator[Row]:
 
 
 def _sizes(study: StudyResults) -> Iterator[Row]:
-    return ((*key, *own[:5]) for key, result in study.results.items() for own in result.by_size)
+    return ((*key, *at_size[:5]) for key, result in study.results.items() for at_size in result.by_size)
 
 
 def _validated(study: StudyResults) -> Iterator[Row]:
     for dataset, validations in study.validations.items():
-        for (method, cohort), own in validations.items():
+        for (method, cohort), validation in validations.items():
             yield from (
                 (dataset, cohort, method, *row)
-                for row in zip(own.samples, own.labels, own.calls, strict=True)
+                for row in zip(validation.samples, validation.labels, validation.calls, strict=True)
             )
 
 
 def _pairs(overall: Overall) -> Iterator[Row]:
-    rankings = {"tuned": overall.tuned} | {str(size): own for size, own in overall.matched.items()}
+    rankings = {"tuned": overall.tuned} | {str(size): ranking for size, ranking in overall.matched.items()}
     for size, ranking in rankings.items():
         for pair in permutations(ranking.mean_ranks, 2):
             yield size, *pair, *ranking.gain(*pair), ranking.p(*pair)

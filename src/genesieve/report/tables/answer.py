@@ -17,9 +17,9 @@ from genesieve.report.words import METRIC_NAMES, listed
 def warnings(study: StudyResults, standings: dict[str, Standing]) -> list[str]:
     """What a reader must know before any score: the datasets that are confounded."""
     return [
-        confounded_words(study, name, own)
-        for name, own in standings.items()
-        if own.answer.finding == "confounded"
+        confounded_words(study, name, standing)
+        for name, standing in standings.items()
+        if standing.answer.finding == "confounded"
     ]
 
 
@@ -39,7 +39,7 @@ def headlines(
     if overall:
         lines += [ranking_words(overall), firmness_words(overall) if study.is_large else ""]
     if not told and (
-        silent := [name for name, own in standings.items() if own.answer.finding == "no signal"]
+        silent := [name for name, standing in standings.items() if standing.answer.finding == "no signal"]
     ):
         lines.append(f"No signal in {listed(silent)}: there, no method is clearly better than guessing.")
     if not standings:
@@ -68,10 +68,12 @@ def _published_tally(numbers: list[PublishedNumber]) -> str:
 
 def claim_tallies(claims: list[Claim]) -> list[str]:
     """Only the first counts what the authors claimed: on their data, under their protocol."""
-    own = [claim for claim in claims if not claim.stand_in]
+    direct = [claim for claim in claims if not claim.stand_in]
     groups = {
-        "The paper's claims": [claim for claim in own if claim.protocol != "held_out"],
-        "Its accuracy claims on held-out samples": [claim for claim in own if claim.protocol == "held_out"],
+        "The paper's claims": [claim for claim in direct if claim.protocol != "held_out"],
+        "Its accuracy claims on held-out samples": [
+            claim for claim in direct if claim.protocol == "held_out"
+        ],
         "On other data, which settle nothing": [
             claim for claim in claims if claim.stand_in and claim.protocol != "held_out"
         ],

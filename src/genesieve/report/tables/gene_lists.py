@@ -22,22 +22,23 @@ class GeneLists:
         """Each method's genes, best first, by symbol where they have one."""
         ids, symbols = self.study.datasets[self.dataset].genes, self.study.symbols(self.dataset)
         return {
-            method: [symbols[gene] or ids[gene] for gene in own.genes] for method, own in self.results.items()
+            method: [symbols[gene] or ids[gene] for gene in result.genes]
+            for method, result in self.results.items()
         }
 
     def trust_table(self) -> Table:
         rows: list[list[str | Cell]] = []
         for method, result in self.results.items():
-            own, n_candidates = self._sets[method], len(result.candidates)
+            selected, n_candidates = self._sets[method], len(result.candidates)
             times = Counter(gene for genes in result.fold_genes for gene in genes)
             rows.append(
                 [
                     method,
-                    number_cell(len(own)),
+                    number_cell(len(selected)),
                     number_cell(stability(result.fold_genes, n_candidates), "z.2f"),
-                    number_cell(sum(2 * times[gene] > len(result.fold_genes) for gene in own)),
+                    number_cell(sum(2 * times[gene] > len(result.fold_genes) for gene in selected)),
                     number_cell(result.n_most_variable),
-                    number_cell(len(own) * min(N_MOST_VARIABLE, n_candidates) / n_candidates, ".1f"),
+                    number_cell(len(selected) * min(N_MOST_VARIABLE, n_candidates) / n_candidates, ".1f"),
                     number_cell(result.n_most_expressed),
                 ]
             )
@@ -54,8 +55,8 @@ class GeneLists:
 
     def overlap_table(self) -> Table:
         rows: list[list[str | Cell]] = [
-            [method, *(number_cell(len(own & other)) for other in self._sets.values())]
-            for method, own in self._sets.items()
+            [method, *(number_cell(len(selected & other)) for other in self._sets.values())]
+            for method, selected in self._sets.items()
         ]
         note = "A method against itself gives the length of its list."
         return Table("gene_overlap", "Genes that two lists share", ["List of", *self._sets], rows, [note])
@@ -70,12 +71,14 @@ class GeneLists:
             [
                 ids[gene],
                 symbols[gene],
-                number_cell(len(own)),
-                *(number_cell(own.get(m)) for m in self.results),
+                number_cell(len(by_method)),
+                *(number_cell(by_method.get(m)) for m in self.results),
             ]
-            for gene, own in sorted(ranks.items(), key=lambda item: (-len(item[1]), sum(item[1].values())))
+            for gene, by_method in sorted(
+                ranks.items(), key=lambda item: (-len(item[1]), sum(item[1].values()))
+            )
         ]
         note = "Each gene's rank in each method's list. The scores are in genes.tsv."
-        if any(len(own) > MOST_RANKS_SHOWN for own in self._sets.values()):
+        if any(len(selected) > MOST_RANKS_SHOWN for selected in self._sets.values()):
             note += f" So are the genes past rank {MOST_RANKS_SHOWN}."
         return Table("genes", "Listed genes", ["Gene", "Symbol", "Lists", *self.results], rows, [note])

@@ -155,10 +155,14 @@ def _panel_sentences(study: StudyResults, cite: Citations) -> Iterator[str]:
         )
     for dataset in study.validations:
         cohorts = [
-            f"{own.name} ({cite(own.cite)})" if own.cite else own.name
-            for own in study.sources.cohorts(dataset)
+            f"{cohort.name} ({cite(cohort.cite)})" if cohort.cite else cohort.name
+            for cohort in study.sources.cohorts(dataset)
         ]
-        scaled = {cohort for (_, cohort), own in study.validations[dataset].items() if own.standardised}
+        scaled = {
+            cohort
+            for (_, cohort), validation in study.validations[dataset].items()
+            if validation.standardised
+        }
         yield (
             f"Models of {dataset} were trained on the genes that it shares with {listed(cohorts)}, and then "
             "tested there."
@@ -189,8 +193,8 @@ def methods_table(study: StudyResults) -> Table:
     rows: list[list[str | Cell]] = []
     for method, spec in study.spec.methods.items():
         datasets = defaultdict(list)
-        for (dataset, own), experiment in study.spec.experiments.items():
-            if own == method:
+        for (dataset, name), experiment in study.spec.experiments.items():
+            if name == method:
                 datasets[_settings(experiment)].append(dataset)
         role = " (baseline)" if spec.baseline else ""
         if spec.variant:
@@ -208,7 +212,9 @@ def _settings(experiment: Experiment) -> tuple[str, str]:
 
 def _setting_text(value: Any) -> str:
     if isinstance(value, dict) and "class" in value:
-        params = ", ".join(f"{name}={_setting_text(own)}" for name, own in value.get("params", {}).items())
+        params = ", ".join(
+            f"{name}={_setting_text(setting)}" for name, setting in value.get("params", {}).items()
+        )
         return value["class"].rpartition(".")[2] + (f" ({params})" if params else "")
     return json.dumps(value) if isinstance(value, dict | list) else value_text(value)
 

@@ -49,9 +49,13 @@ def panel_genes(study: StudyResults, dataset: str) -> list[PanelGene]:
         study.symbols(dataset),
         [],
     )
-    for gene, own in zip(result.genes.tolist(), changes.T, strict=True):
-        at, symbol = int(np.abs(own).argmax()), symbols[gene]
-        marks = str(data.class_names[codes[at]]), "up" if own[at] > 0 else "down", float(own[at])
+    for gene, gene_changes in zip(result.genes.tolist(), changes.T, strict=True):
+        at, symbol = int(np.abs(gene_changes).argmax()), symbols[gene]
+        marks = (
+            str(data.class_names[codes[at]]),
+            "up" if gene_changes[at] > 0 else "down",
+            float(gene_changes[at]),
+        )
         rows.append(
             PanelGene(
                 data.genes[gene], symbol, full_name(symbol), times[gene] / len(answer.fold_genes), *marks
@@ -73,21 +77,21 @@ def panel_table(study: StudyResults, dataset: str) -> Table:
     genes = panel_genes(study, dataset)
     rows: list[list[str | Cell]] = [
         [
-            own.gene,
-            own.symbol,
-            own.name,
-            number_cell(100 * own.chosen, ".0f"),
-            f"{own.direction} in {own.label}",
-            number_cell(own.log_fold_change, "+z.2f"),
+            gene.gene,
+            gene.symbol,
+            gene.name,
+            number_cell(100 * gene.chosen, ".0f"),
+            f"{gene.direction} in {gene.label}",
+            number_cell(gene.log_fold_change, "+z.2f"),
         ]
-        for own in genes
+        for gene in genes
     ]
     notes = [
         "A gene that few folds chose may be one of several that would do as well. The fold change is "
         "against the other samples; values that came logged are taken to be log₂. These samples chose the "
         "genes, so it is on the high side."
     ]
-    if not any(own.symbol for own in genes):
+    if not any(gene.symbol for gene in genes):
         notes.append("No symbol is known for these ids. A probe map (--probe-map) can supply them.")
     header = ["Gene", "Symbol", "Name", "Chosen in folds, %", "Direction", "log₂ fold change"]
     return Table("panel", "The panel", header, rows, notes if rows else [])
@@ -159,7 +163,7 @@ def validation_table(study: StudyResults, dataset: str, methods: list[str]) -> T
     metrics = [name for name in SHOWN_METRICS if name in study.spec.task.metrics]
     rows: list[list[str | Cell]] = []
     notes = []
-    for cohort in (own.name for own in study.spec.datasets[dataset].validate_on):
+    for cohort in (spec.name for spec in study.spec.datasets[dataset].validate_on):
         if reason := study.sources.missing_cohorts.get(cohort):
             notes.append(f"{cohort}: not run. {reason}")
         for method in methods:
@@ -167,8 +171,8 @@ def validation_table(study: StudyResults, dataset: str, methods: list[str]) -> T
                 continue
             scores = [result.scores.get(name) for name in metrics]
             cells = [
-                Cell(rounded_interval(name, own), own.value) if own else Cell("not run")
-                for name, own in zip(metrics, scores, strict=True)
+                Cell(rounded_interval(name, score), score.value) if score else Cell("not run")
+                for name, score in zip(metrics, scores, strict=True)
             ]
             rows.append([cohort, method, number_cell(study.results[dataset, method].n_final), *cells])
             remarks = [f"not run: {result.not_run}"] if result.not_run else result.notes

@@ -38,11 +38,11 @@ def ranks_tables(study: StudyResults, overall: Overall) -> list[Table]:
             _ranks_table(
                 f"ranks_at_{size}",
                 f"Selectors at {size} genes, beside {overall.plain}",
-                own,
+                at_size,
                 overall.plain,
                 {},
             )
-            for size, own in overall.matched.items()
+            for size, at_size in overall.matched.items()
         ),
     ]
 
@@ -62,7 +62,7 @@ def _ranks_table(name: str, title: str, ranking: Ranking, plain: str, by_metric:
                 else Cell(gain_text(ranking, method, plain), ranking.gain(method, plain)[0]),
                 number_cell(sum(ranking.beats(method, other) for other in ranking.methods)),
                 Cell(f"{high} to {low}" if low > high else str(high), high),
-                *(number_cell(list(own.mean_ranks).index(method) + 1) for own in by_metric.values()),
+                *(number_cell(list(ranked.mean_ranks).index(method) + 1) for ranked in by_metric.values()),
             ]
         )
     header = [
@@ -74,7 +74,7 @@ def _ranks_table(name: str, title: str, ranking: Ranking, plain: str, by_metric:
     ]
     header += [
         "Place, with any one dataset left out",
-        *(f"Place by {METRIC_NAMES[own]}" for own in by_metric),
+        *(f"Place by {METRIC_NAMES[other_metric]}" for other_metric in by_metric),
     ]
     return Table(name, title, header, rows)
 
@@ -108,8 +108,8 @@ def firmness_words(overall: Overall) -> str:
     furthest = max(abs(end - place) for place, method in enumerate(order, 1) for end in places[method])
     words = f"Leaving out any one dataset moves no method by more than {counted(furthest, 'place')}."
     taus = []
-    for metric, own in overall.by_metric.items():
-        ours, theirs = ([each.mean_ranks[method] for method in order] for each in (ranking, own))
+    for metric, ranked in overall.by_metric.items():
+        ours, theirs = ([each.mean_ranks[method] for method in order] for each in (ranking, ranked))
         if len(set(ours)) > 1 and len(set(theirs)) > 1:
             taus.append(f"{kendalltau(ours, theirs).statistic:.2f} by {METRIC_NAMES[metric]}")
     return f"{words} The order's agreement (Kendall's τ) is {listed(taus)}." if taus else words

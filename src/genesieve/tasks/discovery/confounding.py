@@ -47,10 +47,14 @@ def confounders(dataset: Dataset, subtypes: np.ndarray) -> list[Confounder]:
     for name, column in dataset.batches.items():
         # Samples of unknown batch are no batch of their own.
         is_known = np.array(column) != ""
-        cells, own = np.array(column)[is_known], subtypes[is_known]
-        if len(set(cells)) > 1 and np.ptp(own) and categorical_test(cells, own)[1] < LEVEL:
+        cells, known_subtypes = np.array(column)[is_known], subtypes[is_known]
+        if (
+            len(set(cells)) > 1
+            and np.ptp(known_subtypes)
+            and categorical_test(cells, known_subtypes)[1] < LEVEL
+        ):
             # By the lesser entropy, since a subtype may span several batches, or a batch several subtypes.
-            shared = adjusted_mutual_info_score(cells, own, average_method="min")
+            shared = adjusted_mutual_info_score(cells, known_subtypes, average_method="min")
             found.append(Confounder(name, float(shared)))
     return sorted((one for one in found if one.strength >= STRONG), key=lambda one: -one.strength)
 

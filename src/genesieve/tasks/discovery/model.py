@@ -48,7 +48,7 @@ def left_out_distances(gram: np.ndarray, y: np.ndarray, groups: np.ndarray) -> n
         rows = np.flatnonzero(groups == group)
         # A subtype that has no other patient keeps its centre.
         gone = members[rows] * (members[rows].sum(axis=0) < sizes)
-        own, left = gram[np.ix_(rows, rows)] @ gone, sizes - gone.sum(axis=0)
-        centres = (squares - (gone * (2 * products[rows] - own)).sum(axis=0)) / left**2
-        distances[rows] = gram[rows, rows][:, None] - 2 * (products[rows] - own) / left + centres
+        removed_products, left = gram[np.ix_(rows, rows)] @ gone, sizes - gone.sum(axis=0)
+        centres = (squares - (gone * (2 * products[rows] - removed_products)).sum(axis=0)) / left**2
+        distances[rows] = gram[rows, rows][:, None] - 2 * (products[rows] - removed_products) / left + centres
     return np.sqrt(np.maximum(distances, 0))

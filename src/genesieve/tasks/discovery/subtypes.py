@@ -62,14 +62,18 @@ def discover(
     together: dict[int, Consensus] = {}
     by_method = []
     for at, k in enumerate(ks):
-        steadiest = {name: _most_stable(own[:, at]) for name, own in runs.items()}
+        steadiest = {name: _most_stable(method_runs[:, at]) for name, method_runs in runs.items()}
         if not (points := {name: point for name, point in steadiest.items() if point is not None}):
             reasons = "; ".join(f"{name}: {fault}" for name, fault in faults.items())
             raise InputError(f"No method could find {k} clusters ({reasons}). Add kmeans to the methods.")
         alone[k] = {name: Consensus.of(runs[name][point, at], k, distances) for name, point in points.items()}
-        together[k] = Consensus.of(np.vstack([own.runs for own in alone[k].values()]), k, distances)
-        for name, own in alone[k].items():
-            by_method.append(MethodResult(name, k, points[name], *own.measures, _ari(own, together[k])))
+        together[k] = Consensus.of(
+            np.vstack([consensus.runs for consensus in alone[k].values()]), k, distances
+        )
+        for name, consensus in alone[k].items():
+            by_method.append(
+                MethodResult(name, k, points[name], *consensus.measures, _ari(consensus, together[k]))
+            )
 
     evidence = weigh(cohort, ks[-1])
     choice = choose(evidence, ks)

@@ -43,7 +43,10 @@ def fit_batch(dataset: Dataset, batch: Sequence[tuple[Experiment, range]]) -> li
     grids = [experiment.points() for experiment, _ in batch]
     seen = [as_seen(dataset, experiment) for experiment, _ in batch]
     # Experiments that differ in their predictor alone may share the method's fits.
-    methods = [repr((own.estimator, own.axes, own.inputs, own.steps, numbers)) for own, numbers in batch]
+    methods = [
+        repr((experiment.estimator, experiment.axes, experiment.inputs, experiment.steps, numbers))
+        for experiment, numbers in batch
+    ]
     for number, split in enumerate(Splits.of(dataset, batch[0][0]).rows):
         shared: dict[str, tuple[Training, Matrix]] = {}
         twins: dict[str, list[Any]] = {method: [] for method in methods if methods.count(method) > 1}

@@ -118,7 +118,7 @@ def _best_of_grid(dataset: Dataset, experiment: Experiment, training: Training) 
         if isinstance(model, Exception):
             continue
         seeds = np.random.default_rng([seed, point]).integers(2**31, size=splits.n_repeats).tolist()
-        runs = [Run(repeat, own) for repeat, own in enumerate(seeds)]
+        runs = [Run(repeat, run_seed) for repeat, run_seed in enumerate(seeds)]
         columns = _own_columns(model, training)
         classes = model.predictor.in_sample(model.method, columns, dataset.y, splits, runs).classes
         if len(classes):
@@ -143,8 +143,8 @@ def _own_columns(model: Model, training: Training) -> Matrix:
     return model.columns(training.X) if model.embedding is None else model.embedding
 
 
-def _among_the_top(columns: np.ndarray, merits: np.ndarray, size: int) -> int:
-    return int(np.isin(columns, np.argsort(-merits, kind="stable")[:size]).sum())
+def _among_the_top(columns: np.ndarray, scores: np.ndarray, size: int) -> int:
+    return int(np.isin(columns, np.argsort(-scores, kind="stable")[:size]).sum())
 
 
 def _plane(columns: Matrix) -> np.ndarray:

@@ -71,8 +71,8 @@ def _tune(judge: Judge, experiment: Experiment, splits: Splits, grid: Grid, metr
     return Tuning(
         held_out=scores | {"n_genes": Score(float(np.mean(n_used)), min(n_used), max(n_used))},
         held_out_shares=estimate.shares,
-        merits=estimate.merits,
-        least=estimate.least,
+        metric_inputs=estimate.metric_inputs,
+        lower_limits=estimate.lower_limits,
         above_chance=judge.is_above_chance(estimate),
         by_size=_by_size(judge, experiment, grid, estimate),
         points=experiment.points(),
@@ -98,7 +98,7 @@ def _by_size(judge: Judge, experiment: Experiment, grid: Grid, of_all: Estimate)
         (experiment.estimator.get("params", {}) | settings[point]).get("n_genes") for point in grid.points
     ]
     sizes = np.array(
-        [own if isinstance(own, int) else near for own, near in zip(asked, nearest, strict=True)]
+        [size if isinstance(size, int) else near for size, near in zip(asked, nearest, strict=True)]
     )
     results, selects = [], grid.selects()
     for size in np.unique(sizes[selects]).tolist():
