@@ -9,6 +9,7 @@ from packaging.requirements import Requirement
 from ruamel.yaml import YAML
 
 from genesieve.config.tasks import ALL_TASKS
+from genesieve.planning.parts import BUILD_PAPER, BY_TASK
 from tests.deployment.runs import ROOT, run
 
 
@@ -26,7 +27,8 @@ def conda_pins():
 def imported_by_jobs():
     """The third-party modules that the scripts, the tasks' parts and the methods import, at any depth."""
     pending = [*ROOT.glob("scripts/*.py"), *ROOT.glob("src/genesieve/methods/**/*.py")]
-    parts = [part for task in ALL_TASKS.values() for part in (*task.parts, task.predictor) if part]
+    parts = [part for task in ALL_TASKS.values() for part in (*BY_TASK[task.name], task.predictor) if part]
+    parts.append(BUILD_PAPER)
     pending += [ROOT / "src" / f"{part.rpartition('.')[0].replace('.', '/')}.py" for part in parts]
     seen, modules = set(), set()
     while pending:

@@ -37,8 +37,9 @@ DISCOVERY = Parts(
     build="genesieve.report.discovery.build.build_study",
 )
 BY_TASK = {"classification": LABELLED, "clustering": LABELLED, "discovery": DISCOVERY}
+BUILD_PAPER = "genesieve.papers.findings.build_paper"
 
 
 def parts_of(study: Study) -> Parts:
     parts = BY_TASK[study.task.name]
-    return parts._replace(build="genesieve.papers.findings.build_paper") if study.paper else parts
+    return parts._replace(build=BUILD_PAPER) if study.paper else parts
